@@ -1,0 +1,1 @@
+"""Waveforms, arrays and link models."""
