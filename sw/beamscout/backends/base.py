@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from beamscout.kernels.records import Cells, Dopplers, SweepOutput
 from beamscout.kernels.settings import RadarSettings
-from beamscout.typing import Bools, Ints
+
+from beamscout.arraytypes import Bools, Ints
+from beamscout.kernels.records import Cells, Dopplers, SweepOutput
 
 
 class Bandit(Protocol):

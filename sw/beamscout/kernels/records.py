@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from beamscout.typing import Bools, Complexes, Floats, Ints
+from beamscout.arraytypes import Bools, Complexes, Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from beamscout.typing import Ints
+from beamscout.arraytypes import Ints
 
 #: Delays and weights that generate Ga128 and Gb128 (IEEE 802.11ad-2012, 21.11).
 DELAYS_128 = (1, 8, 2, 4, 16, 32, 64)
