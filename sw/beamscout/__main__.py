@@ -1,0 +1,5 @@
+"""``python -m beamscout``."""
+
+from beamscout.cli import main
+
+raise SystemExit(main())

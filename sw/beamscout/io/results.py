@@ -1,0 +1,102 @@
+"""Write a run's results under a folder: whole, and never over an earlier run's."""
+
+import itertools
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from beamscout import __version__
+from beamscout.errors import InputError
+
+#: Version of the JSON record that ``save_results`` writes.
+FORMAT_VERSION = 1
+
+
+def to_json(value: Any) -> str:
+    """Return indented JSON for builtins, dataclasses, structs and NumPy values. NaN is null."""
+    encoded = msgspec.json.encode(value, enc_hook=_plain)
+    return msgspec.json.format(encoded, indent=2).decode()
+
+
+def _plain(value: Any) -> Any:
+    return str(value) if isinstance(value, os.PathLike) else value.tolist()
+
+
+def prepare_folder(folder: Path) -> None:
+    """Create ``folder`` and try it, so that a long run is not lost for want of a place to go."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+
+
+def save_results(
+    folder: str | Path,
+    name: str,
+    summary: Mapping[str, Any],
+    *,
+    settings: Any,
+    seed: int | None,
+    files: Mapping[str, Callable[[Path], object]] | None = None,
+) -> Path:
+    """Write ``NAME.json`` and its companions into ``folder``, and return the JSON file's path.
+
+    If an earlier run holds the name, this one takes ``NAME-2``, then ``NAME-3``. Every file is
+    finished in a hidden folder before it moves into place, and the JSON file moves last: when it
+    is there, the run is whole.
+
+    Args:
+        summary: the results. They stand at the top level, as ``--json`` prints them.
+        settings: all that it takes to repeat the run, apart from the seed.
+        files: for each suffix, such as ``"regret.png"``, a function that writes that file to the
+            path it is given. The file becomes ``NAME.regret.png``.
+    """
+    folder = Path(folder)
+    record = {
+        "format_version": FORMAT_VERSION,
+        "package_version": __version__,
+        "command": name,
+        "seed": seed,
+        "settings": settings,
+        **summary,
+    }
+    writers = dict(files or {})
+    writers["json"] = lambda path: path.write_text(to_json(record) + "\n", encoding="utf-8")
+    prepare_folder(folder)
+    try:
+        stem, staging = _claim(folder, name)
+        try:
+            for suffix, write in writers.items():
+                write(staging / f"{stem}.{suffix}")
+            for suffix in writers:
+                (staging / f"{stem}.{suffix}").replace(folder / f"{stem}.{suffix}")
+        finally:
+            shutil.rmtree(staging)
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+    return folder / f"{stem}.json"
+
+
+def _claim(folder: Path, name: str) -> tuple[str, Path]:
+    """Return an unused stem and its staging folder, which locks the stem against other runs."""
+    for number in itertools.count(1):
+        stem = name if number == 1 else f"{name}-{number}"
+        staging = folder / f".{stem}.partial"
+        try:
+            staging.mkdir()
+        except FileExistsError:
+            continue
+        if not any(path.name.startswith(f"{stem}.") for path in folder.iterdir()):
+            break
+        staging.rmdir()
+    return stem, staging
+
+
+def _unwritable(folder: Path, error: OSError) -> InputError:
+    return InputError(f"{folder}: cannot write results ({error.strerror}); choose another folder")
