@@ -1,0 +1,60 @@
+"""The back ends that run the golden model in NumPy."""
+
+from collections.abc import Sequence
+
+from beamscout.arraytypes import Ints
+from beamscout.backends.base import Backend, Bandit
+from beamscout.kernels import checks, fixed, floating, spec
+from beamscout.kernels.codes import CellCodes
+from beamscout.kernels.records import Cells, Dopplers, SweepOutput
+from beamscout.kernels.settings import DEFAULTS, RadarSettings, register_codes, thresholds
+
+
+class _Model(Backend):
+    def sweep(self, samples: Ints, settings: RadarSettings = DEFAULTS) -> SweepOutput:
+        checks.samples(samples, spec.SUBARRAY)
+        cells = self.matched_filter(samples, settings)
+        return SweepOutput(cells, self.music(cells, settings))
+
+    def ucb_cycles(self) -> None:
+        return None
+
+
+class FloatBackend(_Model):
+    """Double precision: the reference for accuracy."""
+
+    name = "float"
+
+    def matched_filter(self, samples: Ints, settings: RadarSettings = DEFAULTS) -> Cells:
+        return floating.matched_filter(samples, thresholds(settings, checks.samples(samples)))
+
+    def music(self, cells: Cells, settings: RadarSettings = DEFAULTS) -> Dopplers:
+        checks.cells(cells)
+        return floating.music(cells, thresholds(settings, cells.pairs))
+
+    def bandits(self, users: int, arms: int) -> Sequence[Bandit]:
+        checks.bandits(users, arms)
+        return [floating.Ucb(arms) for _ in range(users)]
+
+
+class FixedBackend(_Model):
+    """Bit-true integers. With the default word lengths it equals the hardware."""
+
+    name = "fixed"
+
+    def __init__(self, words: spec.WordLengths = spec.WORDS) -> None:
+        self.words = words
+
+    def matched_filter(self, samples: Ints, settings: RadarSettings = DEFAULTS) -> Cells:
+        registers = register_codes(settings, checks.samples(samples))
+        return fixed.matched_filter(samples, registers, self.words).decode(self.words)
+
+    def music(self, cells: Cells, settings: RadarSettings = DEFAULTS) -> Dopplers:
+        checks.cells(cells)
+        registers = register_codes(settings, cells.pairs)
+        found = fixed.music(CellCodes.encode(cells, self.words), registers, self.words)
+        return found.decode(cells.pairs, self.words)
+
+    def bandits(self, users: int, arms: int) -> Sequence[Bandit]:
+        checks.bandits(users, arms)
+        return [fixed.Ucb(arms, self.words) for _ in range(users)]

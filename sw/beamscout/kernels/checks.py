@@ -1,0 +1,77 @@
+"""What the kernels accept. Every back end refuses the same input with the same words."""
+
+import numpy as np
+
+from beamscout.arraytypes import Bools, Ints
+from beamscout.errors import InputError
+from beamscout.kernels import spec
+from beamscout.kernels.records import Cells
+
+#: Rewards and the exploration scale stay below this.
+REWARD_LIMIT = 4.0
+MAX_COUNT = 2**spec.COUNT_BITS - 1
+
+
+def _whole(name: str, value: int, low: int, high: int) -> None:
+    if not (isinstance(value, int | np.integer) and low <= value <= high):
+        raise InputError(f"{name} is {value}; give a whole number from {low} to {high}")
+
+
+def samples(iq: Ints, min_pairs: int = 1) -> int:
+    """Check a sweep's samples, and return its pairs a beam."""
+    if iq.dtype != np.int16 or iq.shape[2:] != (spec.SAMPLES_PER_PULSE, 2):
+        raise InputError(
+            f"samples are {iq.dtype} of shape {iq.shape}; "
+            f"give int16 of shape (beams, pulses, {spec.SAMPLES_PER_PULSE}, 2)"
+        )
+    _whole("the number of beams", len(iq), 1, spec.MAX_BEAMS)
+    pairs, odd = divmod(iq.shape[1], 2)
+    if odd or not min_pairs <= pairs <= spec.MAX_PAIRS:
+        raise InputError(
+            f"a beam has {iq.shape[1]} pulses; "
+            f"give an even number from {2 * min_pairs} to {2 * spec.MAX_PAIRS}"
+        )
+    return pairs
+
+
+def cells(found: Cells) -> None:
+    """Check that cells fit ``music``'s input."""
+    _whole("the number of pairs in a cell", found.pairs, spec.SUBARRAY, spec.MAX_PAIRS)
+    if not (np.all(np.abs(found.slow_time.real) < 1) and np.all(np.abs(found.slow_time.imag) < 1)):
+        raise InputError("slow_time reaches full scale; scale it so that both parts lie in (-1, 1)")
+    if not np.all((found.noise >= 0) & (found.noise <= 2 * spec.MAX_PAIRS)):
+        raise InputError(f"noise is out of range; give powers from 0 to {2 * spec.MAX_PAIRS}")
+
+
+def bandits(users: int, arms: int) -> None:
+    _whole("the number of users", users, 1, spec.UCB_USERS)
+    _whole(f"the number of arms for each of {users} users", arms, 1, spec.UCB_ARMS // users)
+
+
+def arm(index: int, arms: int) -> None:
+    _whole("arm", index, 0, arms - 1)
+
+
+def time(t: int) -> None:
+    _whole("t", t, 1, MAX_COUNT)
+
+
+def reward(value: float, name: str = "reward") -> None:
+    if not 0 <= value < REWARD_LIMIT:
+        raise InputError(f"{name} is {value}; normalise it to lie in [0, {REWARD_LIMIT:g})")
+
+
+def statistics(count: int, total: float) -> None:
+    _whole("count", count, 0, MAX_COUNT)
+    if count:
+        reward(total / count, "the mean reward")
+    elif total:
+        raise InputError(f"an arm with no plays has a total of {total}; give 0")
+
+
+def mask(enabled: Bools, arms: int) -> Bools:
+    """Check an enable mask, and return a copy as booleans."""
+    enabled = np.array(enabled, dtype=bool)
+    if enabled.shape != (arms,) or not enabled.any():
+        raise InputError(f"give a mask of {arms} booleans that enables at least one arm")
+    return enabled

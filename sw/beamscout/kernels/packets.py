@@ -1,0 +1,61 @@
+"""Cells and estimates as the 64-bit words of the radar kernels' streams."""
+
+import numpy as np
+
+from beamscout.arraytypes import Ints
+from beamscout.kernels.codes import CellCodes, DopplerCodes
+from beamscout.kernels.registers import ESTIMATE, HEADER, PAIR, SPECTRUM
+from beamscout.kernels.spec import WORDS
+
+#: The word that ends every packet. Words are int64, so this one is negative.
+TRAILER = -(1 << HEADER.shifts["last"])
+#: Words that ``music`` appends to each cell.
+RESULT_WORDS = 2
+
+_PAD = PAIR.widths["i"] - WORDS.slow_time.bits
+
+
+def packet_words(cells: int, pairs: int, estimates: bool) -> int:
+    return cells * (1 + pairs + RESULT_WORDS * estimates) + 1
+
+
+def pack(cells: CellCodes, dopplers: DopplerCodes | None = None) -> Ints:
+    """Return ``matched_filter``'s packet or, with ``dopplers``, ``music``'s."""
+    fields = {
+        "noise": cells.noise,
+        "cell": cells.cell,
+        "beam": cells.beam,
+        "dropped": cells.dropped,
+    }
+    columns = [
+        HEADER.pack(**{name: value.astype(np.int64) for name, value in fields.items()}),
+        PAIR.pack(i=cells.iq[..., 0] << _PAD, q=cells.iq[..., 1] << _PAD),
+    ]
+    if dopplers is not None:
+        values, frequency = dopplers.eigenvalues, dopplers.frequency
+        columns += [
+            SPECTRUM.pack(first=values[:, 0], second=values[:, 1], shift=dopplers.shift),
+            ESTIMATE.pack(first=frequency[:, 0], second=frequency[:, 1], count=dopplers.count),
+        ]
+    return np.append(np.column_stack(columns), np.int64(TRAILER))
+
+
+def unpack_cells(packet: Ints, pairs: int, estimates: bool = False) -> CellCodes:
+    """Read the cells of a packet; ``estimates`` says that it is ``music``'s."""
+    records = packet[:-1].reshape(-1, 1 + pairs + RESULT_WORDS * estimates)
+    beam, cell, noise, dropped = (
+        HEADER.field(records[:, 0], name) for name in ("beam", "cell", "noise", "dropped")
+    )
+    iq = np.stack([PAIR.signed_field(records[:, 1 : 1 + pairs], part) for part in "iq"], axis=-1)
+    return CellCodes(beam, cell, iq >> _PAD, noise, dropped.astype(bool))
+
+
+def unpack_dopplers(packet: Ints, pairs: int) -> DopplerCodes:
+    """Read the estimates of ``music``'s packet."""
+    spectrum, estimate = packet[:-1].reshape(-1, 1 + pairs + RESULT_WORDS)[:, -RESULT_WORDS:].T
+    values, frequency = (
+        np.column_stack([layout.signed_field(word, name) for name in ("first", "second")])
+        for layout, word in ((SPECTRUM, spectrum), (ESTIMATE, estimate))
+    )
+    count, shift = ESTIMATE.field(estimate, "count"), SPECTRUM.field(spectrum, "shift")
+    return DopplerCodes(count, frequency, values, shift)

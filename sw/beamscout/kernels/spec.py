@@ -1,0 +1,157 @@
+"""The kernels' sizes and number formats. The SystemVerilog package is generated from this file."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from fxpmath import Fxp
+from numpy.typing import ArrayLike
+
+from beamscout.arraytypes import Floats, Ints
+
+# matched_filter
+SAMPLES_PER_PULSE = 1024
+#: Range cells in a beam: delays 1 to 512. The two end cells lack a neighbour, so hold no peak.
+CELLS = 512
+MAX_BEAMS = 512
+MAX_PAIRS = 16
+#: Peaks kept for each beam.
+CELLS_PER_BEAM = 8
+#: The noise floor is the mean of the quietest block of this many cells.
+FLOOR_BLOCK = 32
+#: A peak's surroundings are this many cells on each side, past the guard cells.
+REFERENCE_CELLS = 8
+GUARD_CELLS = 2
+#: Words in the FIFO between the radar kernels. A 41-beam sweep of 10 pairs cannot fill it.
+FIFO_WORDS = 2048
+
+# music
+#: Pairs in a smoothing window, and so the size of the covariance matrix.
+SUBARRAY = 6
+#: Rounds of three Jacobi rotations. Five rounds visit every pair of indices once.
+JACOBI_ROUNDS = 20
+#: Where each index comes from after a round, so that new neighbours meet (Brent and Luk's order).
+TOURNAMENT = (0, 3, 1, 5, 2, 4)
+#: Points of the coarse search in one turn of phase.
+GRID = 128
+#: A rotation is looked up by the logarithm of a ratio, in this many steps an octave.
+LOG_STEPS = 16
+#: Bits after the leading one that the logarithm reads.
+LOG_MANTISSA_BITS = 5
+#: The rotation table runs from a ratio of 2^-8 to one of 2^24.
+ROTATION_ORIGIN = 8 * LOG_STEPS
+ROTATIONS = 32 * LOG_STEPS
+
+# ucb
+UCB_ARMS = 256
+UCB_USERS = 16
+COUNT_BITS = 32
+#: Functions of a count are interpolated between 2^4 knots an octave, by the next 8 bits.
+KNOT_BITS = 4
+BETWEEN_BITS = 8
+
+#: Default build parameters: samples a clock, and arms a clock.
+LANES = 8
+PARALLEL = 4
+
+
+@dataclass(frozen=True)
+class Format:
+    """A fixed-point format in ``fxpmath``'s notation, such as ``fxp-s18/17``."""
+
+    dtype: str
+
+    @cached_property
+    def _fxp(self) -> Fxp:
+        return Fxp(None, dtype=self.dtype)
+
+    @cached_property
+    def bits(self) -> int:
+        return self._fxp.n_word
+
+    @cached_property
+    def frac(self) -> int:
+        return self._fxp.n_frac
+
+    @property
+    def signed(self) -> bool:
+        return self._fxp.signed
+
+    def encode(self, value: ArrayLike) -> Ints:
+        """Return the nearest codes. A value that the format cannot hold raises ``ValueError``."""
+        fxp = Fxp(value, dtype=self.dtype, rounding="around")
+        if fxp.status["overflow"] or fxp.status["underflow"]:
+            raise ValueError(f"a value lies outside {fxp.lower:g} to {fxp.upper:g}")
+        return np.asarray(fxp.val, dtype=np.int64)
+
+    def decode(self, codes: ArrayLike) -> Floats:
+        return np.asarray(codes) * 2.0**-self.frac
+
+
+def _signed(bits: int, frac: int) -> Format:
+    return Format(f"fxp-s{bits}/{frac}")
+
+
+def _unsigned(bits: int, frac: int) -> Format:
+    return Format(f"fxp-u{bits}/{frac}")
+
+
+# Formats of registers and tables.
+THRESHOLD = _unsigned(16, 8)
+CONTRAST = _unsigned(8, 4)
+ORDER_THRESHOLD = _unsigned(16, 8)
+EIGEN_FLOOR = _unsigned(24, 24)
+WALK = _unsigned(12, 24)
+SINE = _signed(18, 16)
+STEERING = _signed(18, 17)
+PROJECTION = _signed(18, 17)
+FREQUENCY = _signed(20, 20)
+SCALE = _unsigned(16, 14)
+INVERSE_ROOT = _unsigned(17, 16)
+ROOT_LOG = _unsigned(17, 14)
+
+#: Bits that interpolation adds to a grid index.
+FINE_BITS = FREQUENCY.frac - (GRID - 1).bit_length()
+#: A second null counts only if under half of the steering vector lies in the noise subspace.
+NULL_DEPTH = 3 << (2 * PROJECTION.frac - 3)
+
+
+@dataclass(frozen=True)
+class WordLengths:
+    """The data paths' widths. Hardware is built for ``WORDS``; the model takes any."""
+
+    sample_bits: int = 12
+    slow_time_bits: int = 18
+    matrix_bits: int = 27
+    vector_bits: int = 20
+    reward_bits: int = 16
+
+    @cached_property
+    def sample(self) -> Format:
+        return _signed(self.sample_bits, self.sample_bits - 1)
+
+    @cached_property
+    def slow_time(self) -> Format:
+        """A pair's correlation over its 1,024 chips. Both signs occur, so it stays under 1."""
+        return _signed(self.slow_time_bits, self.slow_time_bits - 1)
+
+    @cached_property
+    def power(self) -> Format:
+        """At most 2 for each of 16 pairs."""
+        return _unsigned(2 * self.slow_time_bits + 4, 2 * self.slow_time.frac)
+
+    @cached_property
+    def matrix(self) -> Format:
+        """The covariance of a normalised cell, whose trace is at most 66."""
+        return _signed(self.matrix_bits, self.matrix_bits - 8)
+
+    @cached_property
+    def vector(self) -> Format:
+        return _signed(self.vector_bits, self.vector_bits - 2)
+
+    @cached_property
+    def reward(self) -> Format:
+        return _unsigned(self.reward_bits, self.reward_bits - 2)
+
+
+WORDS = WordLengths()

@@ -1,0 +1,88 @@
+"""Write the SystemVerilog packages from the kernels' spec.
+
+Usage: python tools/generate_rtl.py
+"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from beamscout.kernels import exports, registers
+
+FOLDER = Path(__file__).parents[1] / "rtl" / "common"
+BANNER = "// Generated from beamscout.kernels by `make generate`. Do not edit."
+WORDS = 1 << registers.ADDRESS_BITS - 2
+
+
+def _rows(literals: Iterable[str], per_line: int) -> str:
+    items = list(literals)
+    lines = [", ".join(items[i : i + per_line]) for i in range(0, len(items), per_line)]
+    return "'{\n    " + ",\n    ".join(lines) + "\n  }"
+
+
+def _masks(kernel: registers.Kernel, output: bool) -> str:
+    """Return, for each word of the register space, the bits that hold an input or an output."""
+    masks = {}
+    for name, register in kernel.registers.items():
+        for word in range(register.words * (register.output == output)):
+            masks[kernel.offsets[name] // 4 + word] = (1 << min(register.bits - 32 * word, 32)) - 1
+    return _rows([*(f"{word}: 32'h{mask:x}" for word, mask in masks.items()), "default: '0"], 4)
+
+
+def _spec() -> Iterator[str]:
+    for name, value in exports.constants().items():
+        kind, size = ("longint", "64'd") if value >= 2**31 else ("int", "")
+        yield f"localparam {kind} {name} = {size}{value};"
+    yield ""
+    for name, fmt in exports.formats().items():
+        yield f"localparam int {name}_BITS = {fmt.bits}, {name}_FRAC = {fmt.frac};"
+        yield f"typedef logic {'signed ' * fmt.signed}[{name}_BITS-1:0] {name.lower()}_t;"
+    yield ""
+    for name, values in exports.sequences().items():
+        yield f"localparam int {name}[{len(values)}] = {_rows(map(str, values), 16)};"
+    for name, word in exports.words().items():
+        yield "\n  typedef struct packed {"
+        yield from (f"  logic [{bits - 1}:0] {f};" for f, bits in reversed(word.widths.items()))
+        yield f"}} {name}_word_t;"
+    yield "\n  // The register space, and each register's first word in it."
+    yield f"typedef logic [{WORDS - 1}:0][31:0] registers_t;"
+    common = {register.name: registers.UCB.offsets[register.name] for register in registers.COMMON}
+    for name, offset in (common | registers.COUNTERS).items():
+        yield f"localparam int REG_{name.upper()} = {offset // 4};"
+    for kernel in registers.KERNELS:
+        prefix = kernel.name.upper()
+        yield f"\n  localparam int {prefix}_CODE = 'h{kernel.code:x};"
+        for register in kernel.arguments:
+            index = kernel.offsets[register.name] // 4
+            yield f"localparam int {prefix}_REG_{register.name.upper()} = {index};"
+        yield f"localparam registers_t {prefix}_INPUTS = {_masks(kernel, False)};"
+        yield f"localparam registers_t {prefix}_OUTPUTS = {_masks(kernel, True)};"
+
+
+def _tables() -> Iterator[str]:
+    layout = registers.Word(second=exports.ROM_BITS, first=exports.ROM_BITS)
+    bits = 2 * exports.ROM_BITS
+    yield f"// Each word is two signed {exports.ROM_BITS}-bit numbers, the first in the upper half."
+    yield f"typedef logic [{bits - 1}:0] rom_t[512];"
+    for name, rom in exports.roms().items():
+        words = layout.pack(first=rom.rows[:, 0], second=rom.rows[:, 1])
+        literals = (f"{bits}'h{word:09x}" for word in words)
+        yield f"\n  // {rom.comment}"
+        yield f"localparam rom_t {name}_ROM = {_rows(literals, 6)};"
+
+
+def _package(name: str, lines: Iterable[str]) -> str:
+    body = "\n".join(f"  {line}" for line in lines).replace("  \n", "\n")
+    lint = "// verilator lint_{} UNUSEDPARAM"
+    off, on = lint.format("off"), lint.format("on")
+    return f"{BANNER}\n\n{off}\npackage {name};\n{body}\nendpackage\n{on}\n"
+
+
+def files() -> dict[Path, str]:
+    """Return each generated file's text."""
+    packages = {"beamscout_pkg": _spec(), "beamscout_tables_pkg": _tables()}
+    return {FOLDER / f"{name}.sv": _package(name, lines) for name, lines in packages.items()}
+
+
+if __name__ == "__main__":
+    for path, text in files().items():
+        path.write_text(text)
