@@ -23,7 +23,7 @@ def pack(cells: CellCodes, dopplers: DopplerCodes | None = None) -> Ints:
     """Return ``matched_filter``'s packet or, with ``dopplers``, ``music``'s."""
     fields = {
         "noise": cells.noise,
-        "cell": cells.cell,
+        "delay": cells.cell,
         "beam": cells.beam,
         "dropped": cells.dropped,
     }
@@ -44,7 +44,7 @@ def unpack_cells(packet: Ints, pairs: int, estimates: bool = False) -> CellCodes
     """Read the cells of a packet; ``estimates`` says that it is ``music``'s."""
     records = packet[:-1].reshape(-1, 1 + pairs + RESULT_WORDS * estimates)
     beam, cell, noise, dropped = (
-        HEADER.field(records[:, 0], name) for name in ("beam", "cell", "noise", "dropped")
+        HEADER.field(records[:, 0], name) for name in ("beam", "delay", "noise", "dropped")
     )
     iq = np.stack([PAIR.signed_field(records[:, 1 : 1 + pairs], part) for part in "iq"], axis=-1)
     return CellCodes(beam, cell, iq >> _PAD, noise, dropped.astype(bool))

@@ -69,14 +69,14 @@ class Word:
 
 
 COMMAND = Word(value=16, arm=8, user=4, op=4)
-#: ``sequence`` counts finished jobs. ``value`` is ``ucb``'s chosen arm, and 0 elsewhere.
-STATUS = Word(errors=8, sequence=8, value=16)
+#: ``serial`` counts finished jobs. ``value`` is ``ucb``'s chosen arm, and 0 elsewhere.
+STATUS = Word(errors=8, serial=8, value=16)
 IDENTITY = Word(version=8, has_counters=8, kernel=16)
 #: Samples or arms a clock (1 for ``music``), and the most pairs or arms.
 BUILD = Word(parallel=16, capacity=16)
 
 #: A cell is a header, then one ``PAIR`` a pulse pair. A packet ends in a header with only ``last``.
-HEADER = Word(noise=40, cell=10, beam=12, dropped=1, last=1)
+HEADER = Word(noise=40, delay=10, beam=12, dropped=1, last=1)
 #: Like the converter's samples, both parts are aligned to the top: no value can overflow.
 PAIR = Word(i=32, q=32)
 #: ``music`` repeats each cell, and appends these two words.

@@ -1,0 +1,99 @@
+"""The one driver of the kernels' registers and streams, for simulated and real hardware alike."""
+
+from collections.abc import Mapping, Sequence
+
+from beamscout.arraytypes import Ints
+from beamscout.backends.bandit_driver import BanditKernel
+from beamscout.backends.base import Backend, Bandit
+from beamscout.backends.fabric import Fabric, Port
+from beamscout.errors import BackendError
+from beamscout.kernels import checks, packets, spec
+from beamscout.kernels.codes import CellCodes
+from beamscout.kernels.records import Cells, Dopplers, SweepCycles, SweepOutput
+from beamscout.kernels.registers import COMMAND, MATCHED_FILTER, MUSIC, Op, Route
+from beamscout.kernels.settings import DEFAULTS, RadarSettings, register_codes
+
+
+class Driver(Backend):
+    """Runs jobs on a ``Fabric``. After a failed job it resets the kernels, so the next is right."""
+
+    def __init__(self, name: str, fabric: Fabric) -> None:
+        self.name, self.fabric = name, fabric
+        self.filter_port, self.music_port = Port(fabric, MATCHED_FILTER), Port(fabric, MUSIC)
+        self._reset_radar()
+        self.filter_port.identify()
+        self.music_port.identify()
+        self.ucb = BanditKernel(fabric)
+
+    def _reset_radar(self) -> None:
+        self.fabric.reset(MATCHED_FILTER)
+        self.filter_port.forget()
+        self.music_port.forget()
+
+    def run(self, route: Route, data: Ints, arguments: Mapping[str, int], cells: int) -> Ints:
+        """Send one packet along ``route``, and return the packet, of at most ``cells``, that ends it.
+
+        ``arguments`` holds the registers of the kernels on the route.
+        """
+        ports = {
+            Route.CHAIN: (self.music_port, self.filter_port),
+            Route.MATCHED_FILTER: (self.filter_port,),
+            Route.MUSIC: (self.music_port,),
+        }[route]
+        capacity = packets.packet_words(cells, arguments["pairs"], route != Route.MATCHED_FILTER)
+        try:
+            for port in ports:
+                for register in port.kernel.arguments:
+                    port.set(register.name, arguments[register.name])
+                port.start(COMMAND.pack(op=Op.RUN))
+            packet = self.fabric.exchange(route, data, capacity)
+            for port in ports:
+                port.finish()
+        except (TimeoutError, BackendError) as error:
+            states = "; ".join(port.describe() for port in ports)
+            self._reset_radar()
+            raise BackendError(f"{error} ({states}); the radar kernels have been reset") from error
+        except BaseException:
+            self._reset_radar()  # an interrupted job must not spoil the next
+            raise
+        return packet
+
+    def _run_sweep(self, route: Route, samples: Ints, settings: RadarSettings, pairs: int) -> Ints:
+        arguments = {"beams": len(samples), "pairs": pairs, **register_codes(settings, pairs)}
+        return self.run(route, samples, arguments, len(samples) * spec.CELLS_PER_BEAM)
+
+    def matched_filter(self, samples: Ints, settings: RadarSettings = DEFAULTS) -> Cells:
+        pairs = checks.samples(samples)
+        packet = self._run_sweep(Route.MATCHED_FILTER, samples, settings, pairs)
+        return packets.unpack_cells(packet, pairs).decode()
+
+    def music(self, cells: Cells, settings: RadarSettings = DEFAULTS) -> Dopplers:
+        checks.cells(cells)
+        arguments = {"pairs": cells.pairs, **register_codes(settings, cells.pairs)}
+        packet = self.run(Route.MUSIC, packets.pack(CellCodes.encode(cells)), arguments, len(cells))
+        return packets.unpack_dopplers(packet, cells.pairs).decode(cells.pairs)
+
+    def sweep(self, samples: Ints, settings: RadarSettings = DEFAULTS) -> SweepOutput:
+        pairs = checks.samples(samples, spec.SUBARRAY)
+        packet = self._run_sweep(Route.CHAIN, samples, settings, pairs)
+        cells = packets.unpack_cells(packet, pairs, estimates=True).decode()
+        dopplers = packets.unpack_dopplers(packet, pairs).decode(pairs)
+        return SweepOutput(cells, dopplers, self._sweep_cycles())
+
+    def _sweep_cycles(self) -> SweepCycles | None:
+        if not (self.filter_port.has_counters and self.music_port.has_counters):
+            return None
+        elapsed = self.music_port.counter("last_cycle") - self.filter_port.counter("first_cycle")
+        return SweepCycles(
+            matched_filter=self.filter_port.counter("busy_cycles"),
+            music=self.music_port.counter("busy_cycles"),
+            total=elapsed % 2**32 + 1,
+            stalls=self.filter_port.counter("stall_cycles"),
+        )
+
+    def bandits(self, users: int, arms: int) -> Sequence[Bandit]:
+        checks.bandits(users, arms)
+        return self.ucb.share(users, arms)
+
+    def ucb_cycles(self) -> int | None:
+        return self.ucb.port.counter("busy_cycles") if self.ucb.port.has_counters else None

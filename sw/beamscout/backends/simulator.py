@@ -1,0 +1,160 @@
+"""The SystemVerilog kernels, Verilated, behind the ports that the board gives them."""
+
+import re
+import shutil
+import subprocess
+import weakref
+from ctypes import CDLL, c_int, c_int64, c_uint, c_uint32, c_uint64, c_void_p
+from enum import IntEnum
+from functools import cache
+
+import numpy as np
+
+from beamscout.arraytypes import Ints
+from beamscout.backends import native
+from beamscout.errors import BackendError, InputError
+from beamscout.kernels import spec
+from beamscout.kernels.registers import KERNELS, Kernel, Route
+
+MIN_VERILATOR = 5.036
+#: Clocks with no word moving after which a job has hung. One lane pads a beam in 32,768.
+PATIENCE = 50_000
+
+_INDEX = {kernel.name: index for index, kernel in enumerate(KERNELS)}
+#: Each function's result and arguments, after the simulator's handle.
+_SIGNATURES = {
+    "sim_close": (None,),
+    "sim_reset": (None, c_int),
+    "sim_write": (c_int64, c_int, c_uint32, c_uint32),
+    "sim_read": (c_int64, c_int, c_uint32),
+    "sim_route": (None, c_int),
+    "sim_attach": (None, c_int, c_void_p, c_uint64, c_int),
+    "sim_moved": (c_uint64, c_int),
+    "sim_received": (c_int,),
+    "sim_pause": (None, c_int, c_uint64),
+    "sim_run": (None, c_uint64),
+    "sim_stall": (None, c_uint, c_uint),
+    "sim_cycles": (c_uint64,),
+    "sim_assertion_failed": (c_int,),
+}
+
+
+class Stream(IntEnum):
+    """The host's streams: echoes, cells for ``music`` alone, and what comes back."""
+
+    SAMPLES = 0
+    HOST = 1
+    RESULTS = 2
+
+
+def require_verilator() -> None:
+    """Raise ``BackendError`` unless a new enough Verilator is at hand."""
+    program = shutil.which("verilator", path=native.tool_path())
+    banner = program and subprocess.check_output([program, "--version"], text=True, timeout=60)
+    version = re.search(r"\d+\.\d+", banner or "")
+    if not version or float(version[0]) < MIN_VERILATOR:
+        raise BackendError(
+            f"the rtl back end needs Verilator {MIN_VERILATOR} or later on PATH; "
+            "run `make setup` in a checkout, or install it from conda-forge"
+        )
+
+
+@cache
+def _library(lanes: int, parallel: int) -> CDLL:
+    sources = [*native.rtl_sources(), *sorted(native.ROOT.glob("sim/harness/harness.*"))]
+    command = [
+        *("verilator", "--cc", "--exe", "--build", "-j", "0", "-O3", "--assert", "-Wno-fatal"),
+        *("--top-module", "harness", f"-GLANES={lanes}", f"-GPARALLEL={parallel}"),
+        *("--x-assign", "fast", "-MAKEFLAGS", "OPT_FAST=-O2", "-CFLAGS", "-fPIC"),
+        # With the system's C++ library, which SciPy may have loaded first, it could be too old.
+        *(
+            "-LDFLAGS",
+            "-shared -static-libstdc++ -static-libgcc -Wl,-Bsymbolic,--exclude-libs,libstdc++.a",
+        ),
+        *("-o", f"../{native.LIBRARY}", *(source.name for source in sources)),
+    ]
+    library = native.load("rtl", sources, command, require_verilator)
+    library.sim_open.restype = c_void_p
+    for name, (result, *arguments) in _SIGNATURES.items():
+        function = getattr(library, name)
+        function.restype, function.argtypes = result, [c_void_p, *arguments]
+    return library
+
+
+class Simulator:
+    """A ``beamscout.backends.fabric.Fabric``, and the single steps of a transfer.
+
+    Args:
+        lanes: samples a clock of ``matched_filter``.
+        parallel: arms a clock of ``ucb``.
+    """
+
+    def __init__(self, lanes: int = spec.LANES, parallel: int = spec.PARALLEL) -> None:
+        if lanes not in (1, 2, 4, 8) or parallel not in (1, 2, 4, 8, 16):
+            raise InputError("lanes must be 1, 2, 4 or 8, and parallel one of those or 16")
+        self._lib = _library(lanes, parallel)
+        self._sim = self._lib.sim_open()
+        self._buffers: dict[Stream, np.ndarray] = {}
+        weakref.finalize(self, self._lib.sim_close, self._sim)
+
+    def read(self, kernel: Kernel, offset: int) -> int:
+        value = self._lib.sim_read(self._sim, _INDEX[kernel.name], offset)
+        if value < 0:
+            raise TimeoutError(f"{kernel.name} did not answer a read")
+        return value
+
+    def write(self, kernel: Kernel, offset: int, value: int) -> None:
+        if self._lib.sim_write(self._sim, _INDEX[kernel.name], offset, value) < 0:
+            raise TimeoutError(f"{kernel.name} did not answer a write")
+
+    def pause(self, kernel: Kernel, cycles: int) -> None:
+        self._lib.sim_pause(self._sim, _INDEX[kernel.name], cycles)
+
+    def reset(self, kernel: Kernel) -> None:
+        self._lib.sim_reset(self._sim, _INDEX[kernel.name])
+
+    def exchange(self, route: Route, data: Ints, capacity: int) -> Ints:
+        results = np.empty(capacity, np.int64)
+        self.set_route(route)
+        self.attach(Stream.RESULTS, results)
+        self.attach(Stream.HOST if route == Route.MUSIC else Stream.SAMPLES, data)
+        self.run()
+        if not self.received:
+            raise TimeoutError(f"no word moved for {PATIENCE} cycles")
+        return results[: self.moved(Stream.RESULTS) // results.itemsize]
+
+    def set_route(self, route: int) -> None:
+        self._lib.sim_route(self._sim, route)
+
+    def attach(self, stream: Stream, buffer: np.ndarray, last: bool = True) -> None:
+        """Start sending ``buffer``, ending in TLAST if ``last``, or receiving into it."""
+        self._buffers[stream] = buffer = np.ascontiguousarray(buffer)
+        self._lib.sim_attach(self._sim, stream, buffer.ctypes.data, buffer.nbytes, last)
+
+    def run(self, patience: int = PATIENCE) -> None:
+        """Clock the radar until all transfers end, or nothing has moved for ``patience`` clocks."""
+        self._lib.sim_run(self._sim, patience)
+        if self.assertion_failed:
+            raise BackendError("an assertion in the RTL failed")
+
+    def stall(self, share: float, seed: int = 1) -> None:
+        """Make every stream hold back in a random ``share`` of the clocks."""
+        self._lib.sim_stall(self._sim, int(share * 256), seed)
+
+    def moved(self, stream: Stream) -> int:
+        """Return the bytes of the latest buffer that have moved."""
+        return self._lib.sim_moved(self._sim, stream)
+
+    @property
+    def received(self) -> bool:
+        """Whether the results' TLAST has come."""
+        return bool(self._lib.sim_received(self._sim))
+
+    @property
+    def assertion_failed(self) -> bool:
+        return bool(self._lib.sim_assertion_failed(self._sim))
+
+    @property
+    def cycles(self) -> int:
+        """Clocks simulated so far, in both domains."""
+        return self._lib.sim_cycles(self._sim)
