@@ -14,7 +14,7 @@ CPP = $(shell find $(wildcard hls sim overlays) -name '*.cpp' -o -name '*.hpp' -
 LINT_RTL := env verilator --lint-only -Wall --quiet $(RTL) sim/harness/harness.sv --top-module harness
 
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test lint format generate synth clean
+.PHONY: help setup demo test test-extras lint format generate synth clean
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 16
@@ -36,6 +36,8 @@ demo: setup ## Align beams in a street, on the RTL kernels
 test: setup ## Run the tests and the cocotb benches
 	$(PY) -m pytest -n auto --dist worksteal
 
+test-extras: ## Test the optional parts, each in an environment of its own
+
 lint: setup ## Check style and types, and lint the RTL
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
@@ -56,4 +58,4 @@ synth: setup ## Print each kernel's area, as Yosys estimates it
 clean: ## Remove build products; results and tools stay
 	rm -rf build dist
 
-include $(wildcard */targets.mk)
+include $(wildcard mk/*.mk)

@@ -50,7 +50,8 @@ def synthesise(design: str) -> dict[str, float]:
         f"{read_design(design)}; synth_xilinx -family xcup -flatten -noiopad -noclkbuf; "
         f"tee -q -o {stem}.json stat -json"
     )
-    subprocess.run(["yosys", "-qq", "-l", f"{stem}.log", "-p", script], cwd=native.ROOT, check=True)
+    command = ["yosys", "-q", "-w", "Resizing cell port", "-l", f"{stem}.log", "-p", script]
+    subprocess.run(command, cwd=native.ROOT, check=True)
     report = json.loads((native.ROOT / f"{stem}.json").read_text())
     used = dict.fromkeys(RESOURCES, 0.0)
     for cell, count in report["design"]["num_cells_by_type"].items():

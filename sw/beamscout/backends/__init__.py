@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 _FACTORIES = {
     "float": ("model", "FloatBackend"),
     "fixed": ("model", "FixedBackend"),
+    "hls": ("hls", "open_hls"),
     "rtl": ("rtl", "open_rtl"),
+    "board": ("board", "open_board"),
+    "virtual-board": ("virtual_board", "open_virtual_board"),
 }
 NAMES = tuple(_FACTORIES)
 

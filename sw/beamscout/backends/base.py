@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from beamscout.kernels.settings import RadarSettings
-
 from beamscout.arraytypes import Bools, Ints
 from beamscout.kernels.records import Cells, Dopplers, SweepOutput
+from beamscout.kernels.settings import RadarSettings
 
 
 class Bandit(Protocol):

@@ -31,7 +31,7 @@ class Driver(Backend):
         self.music_port.forget()
 
     def run(self, route: Route, data: Ints, arguments: Mapping[str, int], cells: int) -> Ints:
-        """Send one packet along ``route``, and return the packet, of at most ``cells``, that ends it.
+        """Send one packet along ``route``, and return the answer, of at most ``cells`` cells.
 
         ``arguments`` holds the registers of the kernels on the route.
         """

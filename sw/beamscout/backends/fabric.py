@@ -1,4 +1,4 @@
-"""What the driver needs of whatever holds the kernels, and one kernel's registers on top of that."""
+"""What the driver needs of whatever holds the kernels, and one kernel's registers over that."""
 
 from typing import Protocol
 
