@@ -43,7 +43,9 @@ def sweep_cycles(
         first = max(reported + music_latency(pairs), done + MUSIC_INTERVAL)
         last = first + (cells[beam] - 1) * MUSIC_INTERVAL
         busy, done = busy + last - max(reported, done), last
-    filtered = beams * beam_cycles(pairs, lanes) + detection + cells[beams - 1] * report
+    # After a full report there is no further peak to test, which saves a cycle.
+    tail = cells[beams - 1] * report - (cells[beams - 1] == spec.CELLS_PER_BEAM)
+    filtered = beams * beam_cycles(pairs, lanes) + detection + tail
     total = max(filtered + 4, done + 1)
     return SweepCycles(filtered, busy + min(total - done, 3), total, 0)
 
