@@ -1,8 +1,8 @@
 """The ``beamscout`` command.
 
-Each public module here is the command of that name. Its docstring is its help, ``configure(parser)``
-adds its arguments, and ``run(args)`` does the work. Heavy imports belong inside ``run``, so that
-``--help`` stays quick.
+Each public module here is the command of that name. Its docstring is its help,
+``configure(parser)`` adds its arguments, and ``run(args)`` does the work. Heavy imports belong
+inside ``run``, so that ``--help`` stays quick.
 """
 
 import argparse

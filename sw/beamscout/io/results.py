@@ -1,10 +1,11 @@
 """Write a run's results under a folder: whole, and never over an earlier run's."""
 
+import csv
 import itertools
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,19 @@ def to_json(value: Any) -> str:
 
 def _plain(value: Any) -> Any:
     return str(value) if isinstance(value, os.PathLike) else value.tolist()
+
+
+def write_csv(rows: Sequence[Mapping[str, Any]], path: Path) -> None:
+    """Write a tidy table. Text that a spreadsheet would run as a formula gets an apostrophe."""
+
+    def cell(value: Any) -> Any:
+        formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
+        return f"'{value}" if formula else value
+
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]) if rows else [])
+        writer.writeheader()
+        writer.writerows({key: cell(value) for key, value in row.items()} for row in rows)
 
 
 def prepare_folder(folder: Path) -> None:

@@ -1,0 +1,129 @@
+"""Run policies side by side over many trials."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, astuple, dataclass
+from typing import Any
+
+import numpy as np
+
+from beamscout.align.loop import History, play
+from beamscout.align.metrics import Metrics, score
+from beamscout.align.policies import POLICIES, PolicyMaker, Station
+from beamscout.align.trial import Stream, Trial
+from beamscout.arraytypes import Floats
+from beamscout.backends import get_backend
+from beamscout.backends.base import Backend
+from beamscout.errors import InputError
+from beamscout.scene.scenario import Scenario
+
+MAX_TRIALS = 100_000
+
+
+@dataclass(frozen=True)
+class PolicyResult:
+    """How one policy fared.
+
+    Attributes:
+        trials: each trial's metrics.
+        regret: (slots,) up to each slot, as a mean over the trials.
+        first: what it did in the first trial.
+    """
+
+    trials: list[Metrics]
+    regret: Floats
+    first: History
+
+    @property
+    def mean(self) -> Metrics:
+        return Metrics(*np.mean([astuple(trial) for trial in self.trials], axis=0).tolist())
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """The results of ``simulate``.
+
+    Attributes:
+        first: the first trial's truth and sweeps.
+        ucb_cycles: of the ``ucb`` kernel's last answer, if hardware counted them.
+    """
+
+    policies: dict[str, PolicyResult]
+    first: Trial
+    ucb_cycles: int | None
+
+    def summary(self) -> dict[str, Any]:
+        """Return each policy's mean metrics, and the cycles that hardware counted, if any."""
+        summary: dict[str, Any] = {
+            "policies": {name: asdict(result.mean) for name, result in self.policies.items()}
+        }
+        sweep = next(iter(self.first.sweeps.values()), None)
+        cycles = sweep.summary().get("cycles", {}) if sweep else {}
+        if self.ucb_cycles:
+            cycles["ucb"] = self.ucb_cycles
+        return {**summary, "cycles": cycles} if cycles else summary
+
+
+def simulate(
+    scenario: Scenario,
+    policies: Iterable[str] | Mapping[str, PolicyMaker] | None = None,
+    backend: Backend | str = "fixed",
+    trials: int = 10,
+    seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
+) -> Alignment:
+    """Run each policy through the same ``trials`` draws of the scenario.
+
+    Args:
+        policies: names from ``POLICIES``, or your own classes by name. The default is all built in.
+        progress: is called with the runs done and the runs in all.
+    """
+    scenario, makers = scenario.checked(), _makers(policies)
+    if not 1 <= trials <= MAX_TRIALS:
+        raise InputError(f"trials: {trials} is out of range; give 1 to {MAX_TRIALS}")
+    kernels = get_backend(backend) if isinstance(backend, str) else backend
+    first = Trial(scenario, seed)
+    results: dict[str, PolicyResult] = {}
+    ucb_cycles = None
+    for index in range(trials):
+        trial = Trial(scenario, seed, index, first) if index else first
+        for done, (name, maker) in enumerate(makers.items(), index * len(makers) + 1):
+            if maker is None:
+                history = History(trial.best_beam, np.ones(scenario.slots))
+            else:
+                players = [maker(station) for station in _stations(trial, kernels)]
+                history = play(trial, players, kernels)
+                if players[0].uses_kernel:
+                    ucb_cycles = kernels.ucb_cycles() or ucb_cycles
+            metrics, regret = score(trial, history)
+            result = results.setdefault(name, PolicyResult([], np.zeros_like(regret), history))
+            result.trials.append(metrics)
+            result.regret[:] += regret / trials
+            if progress:
+                progress(done, trials * len(makers))
+    return Alignment(results, first, ucb_cycles)
+
+
+def _makers(policies: Iterable[str] | Mapping[str, PolicyMaker] | None) -> dict[str, PolicyMaker]:
+    if isinstance(policies, Mapping):
+        return dict(policies)
+    names = [policies] if isinstance(policies, str) else list(policies or POLICIES)
+    for name in names:
+        if name not in POLICIES:
+            raise InputError(f"policy: there is no {name!r}; choose from {', '.join(POLICIES)}")
+    return {name: POLICIES[name] for name in names}
+
+
+def _stations(trial: Trial, backend: Backend) -> list[Station]:
+    scenario, beams = trial.scenario, trial.scenario.codebook.beams
+    return [
+        Station(
+            arms=beams,
+            kernel=kernel,
+            rng=trial.rng(Stream.POLICY, user),
+            beam_angles_deg=scenario.codebook.angles_deg,
+            elements=scenario.array.elements,
+            slot_s=scenario.timing.slot_s,
+            probe_s=min(scenario.link.probe_s, scenario.timing.slot_s),
+        )
+        for user, kernel in enumerate(backend.bandits(len(scenario.user), beams))
+    ]

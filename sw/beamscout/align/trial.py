@@ -1,0 +1,73 @@
+"""One trial's world. Every policy meets the same scene, feedback noise and echoes."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from beamscout.arraytypes import Floats
+from beamscout.backends.base import Backend
+from beamscout.kernels.settings import RadarSettings
+from beamscout.phy.sweep import Capture
+from beamscout.radar import Sweep, sense
+from beamscout.scene.echoes import capture_at
+from beamscout.scene.geometry import draw_paths
+from beamscout.scene.link import link_snr
+from beamscout.scene.scenario import Scenario
+
+
+class Stream(IntEnum):
+    """Each has its own generator, so that drawing more from one leaves the others alone."""
+
+    PATHS = 0
+    FEEDBACK = 1
+    PROBES = 2
+    ECHOES = 3
+    POLICY = 4
+
+
+class Trial:
+    """The truth of one trial.
+
+    Attributes:
+        snr: (slots, beams) linear, for the user whose turn each slot is.
+        best_beam: (slots,)
+        best_snr: (slots,)
+        feedback_error: (slots,) the factor by which a slot's fed-back SNR is off.
+        sweeps: those made so far, by their start in nanoseconds.
+    """
+
+    def __init__(
+        self, scenario: Scenario, seed: int = 0, index: int = 0, earlier: "Trial | None" = None
+    ) -> None:
+        """``earlier``, a trial of the same scenario, saves work where nothing random differs."""
+        self.scenario, self._key = scenario, (seed, index)
+        self.paths = draw_paths(scenario, self.rng(Stream.PATHS))
+        reuse = earlier is not None and not scenario.multipath.count
+        self.snr: Floats = earlier.snr if earlier and reuse else link_snr(scenario, self.paths)
+        self.best_beam = self.snr.argmax(axis=1)
+        self.best_snr = self.snr[np.arange(scenario.slots), self.best_beam].astype(float)
+        self.feedback_error = self.feedback_errors(self.rng(Stream.FEEDBACK), scenario.slots)
+        self.sweeps: dict[int, Sweep] = {}
+
+    def rng(self, stream: Stream, number: int = 0) -> np.random.Generator:
+        seed, index = self._key
+        return np.random.default_rng(
+            np.random.SeedSequence(seed, spawn_key=(index, stream, number))
+        )
+
+    def feedback_errors(self, rng: np.random.Generator, count: int) -> Floats:
+        """Return factors that are Gaussian in decibels."""
+        return 10 ** (rng.normal(0, self.scenario.link.feedback_noise_db, count) / 10)
+
+    def capture(self, time_s: float = 0.0) -> Capture:
+        """Return the echoes of a sweep that starts at ``time_s``."""
+        rng = self.rng(Stream.ECHOES, round(time_s * 1e9))
+        return capture_at(self.scenario, self.paths, time_s, rng)
+
+    def sweep(self, time_s: float, backend: Backend) -> Sweep:
+        """Return what the radar finds at ``time_s``."""
+        key, radar = round(time_s * 1e9), self.scenario.radar
+        if key not in self.sweeps:
+            settings = RadarSettings(false_alarm=radar.false_alarm)
+            self.sweeps[key] = sense(self.capture(time_s), backend, settings, radar.moving_mps)
+        return self.sweeps[key]

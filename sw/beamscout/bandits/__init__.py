@@ -1,0 +1,1 @@
+"""Learners over numbered arms. They know nothing of radio."""

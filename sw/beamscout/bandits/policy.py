@@ -1,0 +1,64 @@
+"""What a policy is, and what it may ask for."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from beamscout.backends.base import Bandit
+
+
+class Request(Enum):
+    """What a policy can do other than play an arm."""
+
+    #: Pay for a look at all arms. Every player's ``sensed`` gets the result.
+    SWEEP = "sweep"
+    #: Let the slot pass.
+    IDLE = "idle"
+
+
+@dataclass(frozen=True)
+class Probe:
+    """Try an arm only to learn its value. Where a probe lasts a slot, it is an ordinary play."""
+
+    arm: int
+
+
+Action: TypeAlias = int | Probe | Request
+
+
+@dataclass(frozen=True)
+class Player:
+    """What a policy is given.
+
+    Attributes:
+        arms: how many there are.
+        kernel: this player's own arms on the ``ucb`` kernel.
+        rng: its own random stream.
+    """
+
+    arms: int
+    kernel: Bandit
+    rng: np.random.Generator
+
+
+class Policy(ABC):
+    """One player's strategy for one trial."""
+
+    #: Whether each choice is charged the ``ucb`` kernel's time.
+    uses_kernel = False
+
+    def __init__(self, player: Player) -> None:
+        self.player = player
+
+    @abstractmethod
+    def choose(self, slot: int) -> Action:
+        """Return what to do. After a sweep or a short probe, the same slot asks again."""
+
+    def observe(self, arm: int, value: float) -> None:  # noqa: B027
+        """Learn the value, 0 or more and on any scale, of the arm just played or probed."""
+
+    def sensed(self, sweep: Any) -> None:  # noqa: B027
+        """Learn the result of a sweep, whichever player asked for it."""

@@ -1,0 +1,77 @@
+"""Compare beam-alignment policies on a scenario."""
+
+import argparse
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+from beamscout.cli._shared import add_backend, add_output, add_seed, deliver, whole_number
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "scenario", metavar="SCENARIO", help="a TOML file, or a shipped name such as street"
+    )
+    parser.add_argument(
+        "--policy", action="append", metavar="P", help="such as ucb-isac; repeats (default: all)"
+    )
+    parser.add_argument(
+        "--trials", type=whole_number(1), default=10, metavar="N", help="to average (default: 10)"
+    )
+    add_backend(parser)
+    add_seed(parser)
+    add_output(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from beamscout.align import simulate
+    from beamscout.io.scenario import load_scenario
+    from beamscout.report.progress import progress_bar
+
+    scenario = load_scenario(args.scenario)
+    with progress_bar("align") as progress:
+        result = simulate(scenario, args.policy, args.backend, args.trials, args.seed, progress)
+    summary = result.summary()
+    start_ns, sweep = next(iter(result.first.sweeps.items()), (0, None))
+
+    def show() -> None:
+        from beamscout.report.cycles import print_cycles
+        from beamscout.report.tables import Column, print_table
+
+        columns = (
+            Column("policy", "policy"),
+            Column("oracle_fraction", "oracle fraction", ".3f"),
+            Column("throughput_mbps", "Mbit/s", ".2f"),
+            Column("misaligned_slots", "misaligned slots", ".1f"),
+            Column("regret", "regret", ".1f"),
+        )
+        rows = [{"policy": name, **metrics} for name, metrics in summary["policies"].items()]
+        title = f"{args.scenario} on {args.backend}: {args.trials} x {scenario.slots} slots"
+        print_table(title, columns, rows)
+        if "cycles" in summary:
+            cells = len(sweep.kernels.cells) if sweep else 0
+            print_cycles(summary["cycles"], scenario.codebook.beams, cells)
+
+    def files() -> dict[str, Callable[[Path], object]]:
+        from beamscout.io.results import write_csv
+        from beamscout.report.align_plots import beams_over_time, regret_curves
+        from beamscout.report.radar_plots import range_beam_map
+
+        rows = [
+            {"policy": name, "trial": index, **asdict(metrics)}
+            for name, policy in result.policies.items()
+            for index, metrics in enumerate(policy.trials)
+        ]
+        writers: dict[str, Callable[[Path], object]] = {
+            "trials.csv": partial(write_csv, rows),
+            "beams.png": beams_over_time(result).savefig,
+            "regret.png": regret_curves(result).savefig,
+        }
+        if sweep:
+            capture = result.first.capture(start_ns / 1e9)
+            writers["map.png"] = range_beam_map(capture, sweep, "The first sweep").savefig
+        return writers
+
+    settings = {"backend": args.backend, "trials": args.trials, "scenario": scenario}
+    deliver(args, "align", summary, settings=settings, show=show, files=files)

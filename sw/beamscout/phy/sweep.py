@@ -1,0 +1,78 @@
+"""A radar sweep: when each pulse goes out, and the echoes that come back."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from beamscout.arraytypes import Complexes, Floats
+from beamscout.phy.band import CARRIER_HZ, PULSE_S, WAVELENGTH_M
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The beams of a ``group`` take turns pair by pair, and the groups follow one another.
+
+    A group of one is the paper's burst.
+    """
+
+    beams: int
+    pulses: int
+    group: int = 1
+
+    @classmethod
+    def interleaved(cls, beams: int, pulses: int, top_speed_mps: float) -> "Schedule":
+        """Return the fewest equal groups in which ``top_speed_mps`` does not alias."""
+        largest = max(1, int(WAVELENGTH_M / (4 * top_speed_mps) / (2 * PULSE_S)))
+        return cls(beams, pulses, math.ceil(beams / math.ceil(beams / largest)))
+
+    @property
+    def pair_interval_s(self) -> float:
+        """From one pair of a beam to its next."""
+        return 2 * PULSE_S * self.group
+
+    @property
+    def airtime_s(self) -> float:
+        """The whole sweep. A short last group idles, to keep its interval."""
+        return math.ceil(self.beams / self.group) * self.group * self.pulses * PULSE_S
+
+    @property
+    def beam_start_s(self) -> Floats:
+        """(beams,) when each beam's first pulse leaves."""
+        group, place = np.divmod(np.arange(self.beams), self.group)
+        return (group * self.group * self.pulses + 2 * place) * PULSE_S
+
+    @property
+    def pulse_offset_s(self) -> Floats:
+        """(pulses,) from a beam's first pulse to each of its pulses."""
+        pair, second = np.divmod(np.arange(self.pulses), 2)
+        return pair * self.pair_interval_s + second * PULSE_S
+
+
+@dataclass(frozen=True)
+class Capture:
+    """One sweep's echoes, measured or synthetic.
+
+    Attributes:
+        samples: (beams, pulses, 1024) at any level. Sample 0 is when the pulse starts to leave.
+        beam_angles_deg: (beams,) azimuth of each beam's axis.
+        pair_interval_s: from one pair of a beam to its next.
+        elements: the array's size, or None to estimate it from the echoes.
+    """
+
+    samples: Complexes
+    beam_angles_deg: Floats
+    pair_interval_s: float
+    carrier_hz: float = CARRIER_HZ
+    elements: int | None = None
+
+
+def velocity_bound_mps(
+    pair_snr: float, pairs: int, pair_interval_s: float, wavelength_m: float = WAVELENGTH_M
+) -> float:
+    """Return the Cramer-Rao bound on a lone target's RMS velocity error.
+
+    A tone's phase step has variance ``6 / (snr P (P^2 - 1))``, with ``snr`` linear and per pair.
+    """
+    step = math.sqrt(6 / (pair_snr * pairs * (pairs**2 - 1)))
+    return step * wavelength_m / (4 * math.pi * pair_interval_s)

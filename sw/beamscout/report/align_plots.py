@@ -1,0 +1,52 @@
+"""What the policies chose, and what it cost them."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from beamscout.align import Alignment
+from beamscout.align.loop import NO_BEAM
+from beamscout.report.style import colours, literal, new_figure
+
+
+def beams_over_time(run: Alignment) -> Figure:
+    """Return a panel for each policy: its beams in the first trial, under each user's best."""
+    scenario = run.first.scenario
+    names = [name for name in run.policies if name != "oracle"] or list(run.policies)
+    size = (7.0, 0.8 + 1.6 * len(names))
+    figure, panels = new_figure(len(names), size=size, sharex=True, sharey=True)
+    time_s, angles, users = _time_s(run), scenario.codebook.angles_deg, len(scenario.user)
+    for axes, name in zip(panels, names, strict=True):
+        beam = run.policies[name].first.beam
+        sent = beam != NO_BEAM
+        colour = colours(run.policies)[name]
+        axes.plot(time_s[sent], angles[beam[sent]], ".", markersize=4, color=colour)
+        for user in range(users):
+            best = angles[run.first.best_beam[user::users]]
+            (line,) = axes.plot(time_s[user::users], best, color="black", linewidth=0.7)
+        axes.set_title(literal(name), loc="left", fontsize=10)
+        axes.set_ylabel("beam (degrees)")
+    panels[0].legend([line], ["best beam"], loc="lower right", fontsize=8)
+    panels[-1].set_xlabel("time (s)")
+    return figure
+
+
+def regret_curves(run: Alignment) -> Figure:
+    """Return each policy's regret over time, as a mean over the trials."""
+    figure, (axes,) = new_figure()
+    draw_regret(axes, run)
+    return figure
+
+
+def draw_regret(axes: Any, run: Alignment) -> None:
+    for name, colour in colours(run.policies).items():
+        result = run.policies[name]
+        label = f"{literal(name)}: {result.mean.oracle_fraction:.1%}"
+        axes.plot(_time_s(run), result.regret, color=colour, label=label)
+    axes.set(xlabel="time (s)", ylabel="regret (slots of the best beam's SNR)")
+    axes.legend(title="share of the oracle's rate", frameon=False)
+
+
+def _time_s(run: Alignment) -> Any:
+    return np.arange(run.first.scenario.slots) * run.first.scenario.timing.slot_s

@@ -1,0 +1,1 @@
+"""The simulated world: a scenario's schema, its paths, its link and its echoes."""

@@ -1,0 +1,89 @@
+"""Everything that echoes at one instant: the three sums of equation 2."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from beamscout.arraytypes import Complexes, Floats
+from beamscout.scene import geometry
+from beamscout.scene.geometry import RandomPaths, power_ratio
+from beamscout.scene.scenario import Mover, Scenario
+
+
+@dataclass(frozen=True)
+class Scatterers:
+    """Point echoes. Each array is (n,).
+
+    Attributes:
+        amplitude: per sample on a beam's axis, against noise of power 1. The carrier's phase over
+            the range is not in it.
+        range_m: half the round trip.
+        velocity_mps: its rate of change.
+        sine_out: of the azimuth in which the pulse leaves.
+        sine_in: of the azimuth from which it returns.
+    """
+
+    amplitude: Complexes
+    range_m: Floats
+    velocity_mps: Floats
+    sine_out: Floats
+    sine_in: Floats
+
+
+def scatterers_at(scenario: Scenario, paths: RandomPaths, time_s: float) -> Scatterers:
+    """Return the echoes of users, their ghosts and multipath, traffic and clutter."""
+    now = np.array([time_s])
+    level = power_ratio(scenario.radar.snr_db - scenario.user[0].rcs_dbsm)
+
+    def open_amplitude(point: Complexes, rcs: Floats) -> Floats:
+        # Echo power falls as RCS / r^4, so a one-way power gain is a two-way amplitude gain.
+        return np.sqrt(level * rcs) * geometry.spreading(scenario, point)
+
+    def direct(point: Complexes, velocity: Complexes, amplitude: Floats) -> Scatterers:
+        sine = geometry.bearing(point).real
+        amplitude = amplitude * geometry.back_plane(point)
+        rate = geometry.range_rate(point, velocity)
+        return Scatterers(amplitude + 0j, np.abs(point), rate, sine, sine)
+
+    parts = []
+    for index, user in enumerate(scenario.user):
+        point, velocity, rcs = body(user, now)
+        amplitude = open_amplitude(point, rcs)
+        parts.append(direct(point, velocity, amplitude * geometry.blockage(scenario, now)))
+        for reflector in scenario.reflector:
+            mirror = np.full(len(point), complex(*reflector.position_m))
+            gain = power_ratio(-reflector.loss_db) * geometry.back_plane(mirror)
+            length = np.abs(mirror) + np.abs(point - mirror)
+            rate = geometry.range_rate(point - mirror, velocity)
+            sine = geometry.bearing(mirror).real
+            parts.append(Scatterers(amplitude * gain + 0j, length, rate, sine, sine))
+        # Equation 3: out along the line of sight, and back by a random path.
+        centre = geometry.position(user, now)
+        alpha = open_amplitude(centre, rcs.sum()) * geometry.back_plane(centre) ** 0.5
+        alpha *= (
+            geometry.blockage(scenario, now) * power_ratio(-scenario.multipath.loss_db)
+        ) ** 0.5
+        parts.append(
+            Scatterers(
+                alpha * np.exp(1j * paths.phase[index]),
+                paths.range_m[index],
+                paths.velocity_mps[index],
+                np.repeat(geometry.bearing(centre).real, scenario.multipath.count),
+                paths.sine[index],
+            )
+        )
+    for mover in scenario.traffic:
+        point, velocity, rcs = body(mover, now)
+        parts.append(direct(point, velocity, open_amplitude(point, rcs)))
+    point = np.array([complex(*c.position_m) for c in scenario.clutter], complex)
+    rcs = np.array([power_ratio(c.rcs_dbsm) for c in scenario.clutter])
+    parts.append(direct(point, np.zeros_like(point), open_amplitude(point, rcs)))
+    return Scatterers(
+        *(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(Scatterers))
+    )
+
+
+def body(mover: Mover, now: Floats) -> tuple[Complexes, Complexes, Floats]:
+    """Return the position, velocity and RCS (m^2) of each of a mover's scattering centres."""
+    velocity = np.array([complex(*mover.velocity_mps)])
+    return geometry.position(mover, now), velocity, np.array([power_ratio(mover.rcs_dbsm)])

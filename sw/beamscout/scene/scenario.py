@@ -1,0 +1,153 @@
+"""The scenario's schema: every key, its default and its limits. Units are in the names."""
+
+from typing import Annotated, Literal
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from beamscout.arraytypes import Floats
+from beamscout.errors import InputError
+from beamscout.kernels.spec import MAX_BEAMS, MAX_PAIRS, SUBARRAY, UCB_ARMS, UCB_USERS
+from beamscout.phy.sweep import Schedule
+
+#: The link's SNR is tabulated for every slot and beam.
+MAX_SLOT_BEAMS = 50_000_000
+
+Coordinate = Annotated[float, Meta(ge=-10_000, le=10_000)]
+Speed = Annotated[float, Meta(ge=-200, le=200)]
+Level = Annotated[float, Meta(ge=-100, le=100)]
+Loss = Annotated[float, Meta(ge=0, le=200)]
+Seconds = Annotated[float, Meta(ge=0, le=1e6)]
+Interval = Annotated[float, Meta(ge=1e-6, le=10)]
+Elements = Annotated[int, Meta(ge=1, le=1024)]
+Pulses = Annotated[int, Meta(ge=2 * SUBARRAY, le=2 * MAX_PAIRS, multiple_of=2)]
+
+
+class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A table of a scenario file. ``msgspec.structs.replace`` gives a changed copy."""
+
+
+class Array(Table, frozen=True):
+    elements: Elements = 32
+    user_elements: Elements = 32
+
+
+class Codebook(Table, frozen=True):
+    beams: Annotated[int, Meta(ge=2, le=MAX_BEAMS)] = 41
+    span_deg: Annotated[float, Meta(gt=0, le=90)] = 80.0
+
+    @property
+    def angles_deg(self) -> Floats:
+        """(beams,) in even steps from ``-span_deg`` to ``span_deg``."""
+        return np.linspace(-self.span_deg, self.span_deg, self.beams)
+
+    @property
+    def sines(self) -> Floats:
+        return np.sin(np.radians(self.angles_deg))
+
+
+class Radar(Table, frozen=True):
+    snr_db: Level = 10.0
+    schedule: Literal["interleaved", "burst"] = "interleaved"
+    pulses: Pulses = 20
+    top_speed_mps: Annotated[float, Meta(ge=1, le=1000)] = 25.0
+    false_alarm: Annotated[float, Meta(ge=1e-9, le=0.1)] = 1e-4
+    moving_mps: Annotated[float, Meta(ge=0, le=200)] = 0.5
+
+
+class Link(Table, frozen=True):
+    snr_db: Level = 0.0
+    feedback_noise_db: Annotated[float, Meta(ge=0, le=20)] = 1.0
+    probe_s: Interval = 0.004
+
+
+class Timing(Table, frozen=True):
+    slot_s: Interval = 0.004
+    clock_hz: Annotated[float, Meta(ge=1e3, le=1e10)] = 100e6
+    host_sweep_s: Seconds = 0.0
+    host_slot_s: Seconds = 0.0
+
+
+class Multipath(Table, frozen=True):
+    """Equation 3: for each user, paths whose azimuth, range and velocity each trial draws."""
+
+    count: Annotated[int, Meta(ge=0, le=64)] = 0
+    loss_db: Loss = 10.0
+    top_speed_mps: Annotated[float, Meta(ge=0, le=200)] = 10.0
+
+
+class Mover(Table, frozen=True):
+    """A user, or traffic."""
+
+    model: Literal["point"] = "point"
+    position_m: tuple[Coordinate, Coordinate] = (20.0, 15.0)
+    velocity_mps: tuple[Speed, Speed] = (3.0, 0.0)
+    rcs_dbsm: Level = 0.0
+
+
+class Reflector(Table, frozen=True):
+    position_m: tuple[Coordinate, Coordinate] = (-8.0, 12.0)
+    loss_db: Loss = 10.0
+
+
+class Clutter(Table, frozen=True):
+    position_m: tuple[Coordinate, Coordinate] = (5.0, 30.0)
+    rcs_dbsm: Level = 10.0
+
+
+class Blockage(Table, frozen=True):
+    start_s: Seconds = 2.0
+    duration_s: Seconds = 0.5
+    loss_db: Loss = 25.0
+
+
+class Scenario(Table, frozen=True):
+    """A scene, and the base station that watches it."""
+
+    format_version: Literal[1] = 1
+    slots: Annotated[int, Meta(ge=1, le=1_000_000)] = 2000
+    array: Array = Array()
+    codebook: Codebook = Codebook()
+    radar: Radar = Radar()
+    link: Link = Link()
+    timing: Timing = Timing()
+    multipath: Multipath = Multipath()
+    user: Annotated[tuple[Mover, ...], Meta(min_length=1, max_length=UCB_USERS)] = (Mover(),)
+    traffic: Annotated[tuple[Mover, ...], Meta(max_length=1000)] = ()
+    reflector: Annotated[tuple[Reflector, ...], Meta(max_length=64)] = ()
+    clutter: Annotated[tuple[Clutter, ...], Meta(max_length=10_000)] = ()
+    blockage: Annotated[tuple[Blockage, ...], Meta(max_length=1000)] = ()
+
+    def __post_init__(self) -> None:
+        users, beams = len(self.user), self.codebook.beams
+        if users * beams > UCB_ARMS:
+            raise InputError(
+                f"user: {users} users of {beams} beams need more than the ucb kernel's "
+                f"{UCB_ARMS} arms; use fewer users or lower codebook.beams"
+            )
+        if self.slots * beams > MAX_SLOT_BEAMS:
+            raise InputError(f"slots: use at most {MAX_SLOT_BEAMS // beams} with {beams} beams")
+        if self.slots < users:
+            raise InputError(f"slots: use at least {users}, one for each user")
+        for key in ("user", "traffic", "reflector", "clutter"):
+            for index, thing in enumerate(getattr(self, key)):
+                if not any(thing.position_m):
+                    raise InputError(
+                        f"{key}[{index}].position_m: the base station stands there; move it"
+                    )
+
+    @property
+    def schedule(self) -> Schedule:
+        beams, radar = self.codebook.beams, self.radar
+        if radar.schedule == "burst":
+            return Schedule(beams, radar.pulses)
+        return Schedule.interleaved(beams, radar.pulses, radar.top_speed_mps)
+
+    def checked(self) -> "Scenario":
+        """Return a copy held to the limits, which building one in Python does not apply."""
+        try:
+            plain = msgspec.to_builtins(self, enc_hook=lambda value: value.tolist())
+            return msgspec.convert(plain, Scenario)
+        except msgspec.ValidationError as error:
+            raise InputError(f"scenario: {error}") from error
