@@ -33,7 +33,7 @@ class _Header(msgspec.Struct):
     pulses: Pulses = field(name="beamscout:pulses")
     samples_per_pulse: int = field(name="beamscout:samples_per_pulse")
     pair_interval_s: float = field(name="beamscout:pair_interval_s")
-    elements: Elements | None = field(name="beamscout:elements", default=None)
+    elements: Elements = field(name="beamscout:elements", default=Capture.elements)
     channels: int = field(name="core:num_channels", default=1)
     extensions: list[dict[str, Any]] = field(name="core:extensions", default_factory=list)
 
@@ -59,6 +59,8 @@ def read_capture(path: str | Path) -> Capture:
 
 
 def _open(path: Path) -> SigMFFile:
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder; give a .sigmf-meta file or a .sigmf archive")
     names = sigmffile.get_sigmf_filenames(path)
     files = [file for file in (path, names["meta_fn"], names["data_fn"]) if file.is_file()]
     if not files:
@@ -130,8 +132,7 @@ def write_capture(path: str | Path, capture: Capture) -> Path:
         if name.exists():
             raise InputError(f"{name}: exists already; choose another name")
     capture.samples.astype("<c8").tofile(names["data_fn"])
-    keys = {key: value for key, value in msgspec.to_builtins(header).items() if value is not None}
-    recording = SigMFFile(data_file=names["data_fn"], global_info=keys)
+    recording = SigMFFile(data_file=names["data_fn"], global_info=msgspec.to_builtins(header))
     recording.add_capture(0, {"core:frequency": capture.carrier_hz})
     recording.tofile(names["meta_fn"])
     return names["meta_fn"]

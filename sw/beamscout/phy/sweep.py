@@ -57,14 +57,14 @@ class Capture:
         samples: (beams, pulses, 1024) at any level. Sample 0 is when the pulse starts to leave.
         beam_angles_deg: (beams,) azimuth of each beam's axis.
         pair_interval_s: from one pair of a beam to its next.
-        elements: the array's size, or None to estimate it from the echoes.
+        elements: the array's size, as a first guess. The echoes can overrule it.
     """
 
     samples: Complexes
     beam_angles_deg: Floats
     pair_interval_s: float
     carrier_hz: float = CARRIER_HZ
-    elements: int | None = None
+    elements: int = 32
 
 
 def velocity_bound_mps(

@@ -1,17 +1,22 @@
-"""Fit the array's two-way pattern to one scatterer's amplitudes over the beams."""
+"""Fit the array's two-way main lobe to one scatterer's amplitudes over the beams."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from beamscout.arraytypes import Bools, Floats
-from beamscout.phy.array import array_factor
+from beamscout.phy.array import array_factor, sidelobe_envelope, wrap_sine
 
-#: Sizes tried when a capture does not state its array's. The likeliest comes first.
-SIZES = (32, 2, 4, 6, 8, 10, 12, 16, 20, 24, 28, 40, 48, 56, 64, 96, 128)
+#: Sizes tried when the expected one fits badly. A tapered array passes for a smaller one.
+SIZES = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 18, 20, 22, 25, 28, 32, 36, 42, 48, 56, 64, 96, 128)
 
-#: By how much another size must fit better than the likeliest: about one beam's gross misfit.
-_SIZE_EVIDENCE = 3.0
+#: By how much another size must fit better than the expected one: about one beam's gross misfit.
+_SIZE_EVIDENCE = 2.0
+
+#: The two-way amplitude that a real array's sidelobes may add to the ideal ones.
+_SIDELOBE_FLOOR = 0.008
 
 #: How closely a real array is taken to follow the ideal pattern.
 _PATTERN_ERROR = 0.1
@@ -37,42 +42,63 @@ class BeamProfile:
     error: Floats
     anchor: int
 
+    @cached_property
+    def hill(self) -> Bools:
+        """The lit beams that fall away from the anchor. Any others may be another scatterer's."""
+        order = np.argsort(wrap_sine(self.sines - self.sines[self.anchor])).tolist()
+        place = order.index(self.anchor)
+        hill = np.arange(len(order)) == self.anchor
+        for side in (order[place:], order[place::-1]):
+            for inner, outer in pairwise(side):
+                rise = self.amplitude[outer] - self.amplitude[inner]
+                if not self.lit[outer] or rise > 2 * self.error[outer]:
+                    break
+                hill[outer] = True
+        return hill
+
 
 @dataclass(frozen=True)
 class PatternFit:
-    """The sine of the azimuth, the amplitude on a beam's axis, and the misfit."""
+    """The sine of the azimuth, the amplitude on a beam's axis, the array's size, and the misfit."""
 
     sine: float
     amplitude: float
+    elements: int
     cost: float
 
 
-def fit_pattern(profile: BeamProfile, elements: int) -> PatternFit:
-    """Return the best direction within the anchor's main lobe."""
-    reach = 1.9 / elements
-    rough = _search(profile, elements, profile.sines[profile.anchor], reach)
-    return _search(profile, elements, rough.sine, reach / 32)
+def two_way_envelope(elements: int, offset: Floats) -> Floats:
+    """Return the most of an echo's amplitude that a beam ``offset`` away in sine can see."""
+    return sidelobe_envelope(elements, offset) ** 2 + _SIDELOBE_FLOOR
 
 
-def estimate_elements(profile: BeamProfile) -> int:
-    """Return the array size that fits best. A faint scatterer cannot tell, and gets 32."""
+def fit_pattern(profile: BeamProfile, expected_elements: int) -> PatternFit:
+    """Return the best direction within the anchor's main lobe, and the size that explains it."""
     centre = profile.sines[profile.anchor]
-    costs = [_search(profile, size, centre, 1.9 / size).cost for size in SIZES]
-    costs[0] -= _SIZE_EVIDENCE
-    return SIZES[int(np.argmin(costs))]
+    fit = _search(profile, expected_elements, centre, 1.9 / expected_elements)
+    if fit.cost > _SIZE_EVIDENCE:
+        rivals = (_search(profile, size, centre, 1.9 / size) for size in SIZES)
+        rival = min(rivals, key=lambda other: other.cost)
+        if rival.cost < fit.cost - _SIZE_EVIDENCE:
+            fit = rival
+    return _search(profile, fit.elements, fit.sine, 0.06 / fit.elements)
 
 
 def _search(profile: BeamProfile, elements: int, centre: float, reach: float) -> PatternFit:
     sines = np.float32(centre) + np.float32(reach) * _GRID
-    pattern = array_factor(elements, sines[:, None] - profile.sines.astype(np.float32)) ** 2
+    offset = sines[:, None] - profile.sines.astype(np.float32)
+    pattern = array_factor(elements, offset) ** 2
     at_anchor = np.maximum(pattern[:, profile.anchor], 1e-6)
     on_axis = profile.amplitude[profile.anchor] / at_anchor
-    expected = on_axis[:, None] * pattern
-    miss = expected - profile.amplitude
-    miss = np.where(profile.lit, miss, np.maximum(miss, 0))
-    miss /= profile.error + _PATTERN_ERROR * np.maximum(expected, profile.amplitude)
+    # Sidelobes and nulls differ from array to array, so there only the envelope binds.
+    main_lobe = np.abs(wrap_sine(offset)) < 1.6 / elements
+    least = on_axis[:, None] * pattern * main_lobe
+    most = on_axis[:, None] * np.where(main_lobe, pattern, two_way_envelope(elements, offset))
+    miss = np.maximum(least - profile.amplitude, (profile.amplitude - most) * profile.hill).clip(0)
+    miss /= profile.error + _PATTERN_ERROR * np.maximum(least, profile.amplitude)
     # Cauchy's loss shrugs off beams that another scatterer lights. Where one lit beam leaves the
     # direction open, the last term picks the weakest scatterer that would do.
     cost = np.log1p(miss**2).sum(axis=1) - 0.5 * np.log(at_anchor)
     best = int(np.argmin(cost))
-    return PatternFit(float(sines[best]), float(on_axis[best]), float(cost[best]))
+    sine = float(wrap_sine(sines)[best])
+    return PatternFit(sine, float(on_axis[best]), elements, float(cost[best]))

@@ -13,20 +13,18 @@ from beamscout.arraytypes import Floats, Ints
 from beamscout.kernels import spec
 from beamscout.kernels.records import Cells, Dopplers
 from beamscout.kernels.settings import RadarSettings, floor_bias, thresholds
-from beamscout.phy.array import sidelobe_envelope
 from beamscout.phy.band import CELL_M, LIGHT_MPS, PULSE_S
 from beamscout.phy.golay import CHIPS
 from beamscout.phy.sweep import Capture, velocity_bound_mps
-from beamscout.radar.azimuth import BeamProfile, PatternFit, estimate_elements, fit_pattern
+from beamscout.radar.azimuth import BeamProfile, PatternFit, fit_pattern, two_way_envelope
 from beamscout.radar.tones import Tones, pair_index, split_cells, steering, wrap
 
 #: A new scatterer's amplitude exceeds this many times the leakage, plus this many RMS of noise.
 LEAK_MARGIN = 1.6
 NOISE_MARGIN = 4.0
 
-#: Two-way amplitudes under which no real array's sidelobes, and no converter's spurs, stay.
-SIDELOBE_FLOOR = 3e-3
-SPUR_FLOOR = 1e-4
+#: Rounding makes spurs of up to about half the converter's step where no noise dithers it.
+SPUR = 0.6 * 2.0**-spec.WORDS.sample.frac
 
 #: One pulse's range sidelobes. A pair cancels them, but for the phase that a mover adds between.
 PULSE_SIDELOBE = 0.1
@@ -66,8 +64,7 @@ def merge(
     noise = noise_amplitude(cells)
     # An echo this strong passes the threshold nearly always.
     surely_seen = noise * (math.sqrt(thresholds(settings, pairs).threshold - 1) + 0.3)
-    spurs = SPUR_FLOOR * math.sqrt(cells.power.max())
-    margin = NOISE_MARGIN * tones.gain * noise + spurs * tones.gain
+    margin = np.hypot(NOISE_MARGIN * tones.gain * noise, SPUR)
     leak = np.zeros(len(tones.beam))
     elements = capture.elements
     detections: list[Detection] = []
@@ -79,27 +76,25 @@ def merge(
         error = tones.gain * noise + leak
         same = _same_scatterer(tones, top)
         profile = _profile(cells, tones, top, same, error, sines, surely_seen)
-        elements = elements or estimate_elements(profile)
         fit = fit_pattern(profile, elements)
-        frequency = _pooled_frequency(tones, top, same, leak, fit, sines, elements)
+        elements = fit.elements
+        frequency = _pooled_frequency(tones, top, same, leak, fit, sines)
         pair_snr = (tones.amplitude[top] / noise) ** 2
         bound_mps = velocity_bound_mps(pair_snr, pairs, capture.pair_interval_s, wavelength_m)
         mps_per_turn = wavelength_m / (2 * capture.pair_interval_s)
 
-        across = np.maximum(sidelobe_envelope(elements, fit.sine - sines) ** 2, SIDELOBE_FLOOR)
+        across = two_way_envelope(elements, fit.sine - sines)
         along = _leak_along_beam(
             tones, top, frequency, bound_mps / mps_per_turn, settings, capture.pair_interval_s
         )
         leak += fit.amplitude * across[tones.beam] * along
         leak[top] = max(leak[top], tones.amplitude[top])
 
-        # The pattern repeats every 2 in sine, so a fit past one end lies at the other.
-        sine = (fit.sine + 1) % 2 - 1
         velocity = 0.0 - frequency * mps_per_turn
         detections.append(
             Detection(
-                beam=int(np.argmin(np.abs(sines - sine))),
-                azimuth_deg=math.degrees(math.asin(sine)),
+                beam=int(np.argmin(np.abs(sines - fit.sine))),
+                azimuth_deg=math.degrees(math.asin(fit.sine)),
                 range_m=int(tones.cell[top]) * CELL_M,
                 velocity_mps=velocity,
                 snr_db=10 * math.log10((fit.amplitude / noise) ** 2 / (2 * CHIPS)),
@@ -153,10 +148,10 @@ def _profile(
 
 
 def _pooled_frequency(
-    tones: Tones, top: int, same: Ints, leak: Floats, fit: PatternFit, sines: Floats, elements: int
+    tones: Tones, top: int, same: Ints, leak: Floats, fit: PatternFit, sines: Floats
 ) -> float:
     """Return the kernel's Dopplers, averaged by SNR over the main lobe's undisturbed beams."""
-    clean = np.abs(sines[tones.beam[same]] - fit.sine) < 1.5 / elements
+    clean = np.abs(sines[tones.beam[same]] - fit.sine) < 1.5 / fit.elements
     clean &= (leak[same] < 0.1 * tones.amplitude[same]) & (tones.amplitude[same] <= fit.amplitude)
     same = same[clean | (same == top)]
     offsets = wrap(tones.frequency[same] - tones.frequency[top])
