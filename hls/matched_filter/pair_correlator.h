@@ -1,0 +1,79 @@
+// Correlates each pulse with its code and sums each pair, with no multiplier.
+//
+// Pulse A's correlation is -v[n] - u[n - 256], and pulse B's v[n] - u[n - 256]. Only a pulse's
+// second half gives results, delays 1 to 512, and by then the previous pulse has left the delay
+// lines. One loop takes the whole sweep, so no clock is lost between pulses or beams.
+#pragma once
+
+#include "golay_stage.h"
+#include "packet_framer.h"
+
+namespace beamscout {
+
+constexpr int BEATS = SAMPLES_PER_PULSE / LANES, ROWS = CELLS / LANES;
+typedef ap_uint<clog2(MAX_BEAMS + 1)> beams_t;
+
+// One pair's sums for LANES cells.
+struct SumRow {
+    slow_time_t parts[PARTS];
+};
+
+inline void pair_correlator(sample_stream_t &samples, int beams, pairs_t pairs,
+                            hls::stream<SumRow> &sums, errors_t &errors) {
+#pragma HLS inline off
+    constexpr int PULSE_BITS = SAMPLE_BITS + STAGES + 1, DROP = PULSE_BITS + 1 - SLOW_TIME_BITS;
+    constexpr int MOST_BEATS = MAX_BEAMS * 2 * MAX_PAIRS * BEATS;
+    typedef ap_uint<clog2(MOST_BEATS + 1)> beats_t;
+    typedef ap_int<PULSE_BITS> pulse_t;
+
+    PacketFramer<32 * LANES> framer;
+    const ap_uint<32 * LANES> silence = 0;
+    const beats_t beats = beams_t(beams) * pairs * (2 * BEATS);
+    ap_uint<clog2(2 * MAX_PAIRS)> pulse = 0;
+correlate:
+    for (beats_t count = 0; count < beats; ++count) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_tripcount min = 2 *BEATS max = MOST_BEATS
+        sample_t x[PARTS];
+        stage_t<STAGES> u[PARTS], v[PARTS], late_u[PARTS];
+        pulse_t current[PARTS], previous[PARTS];
+#pragma HLS array_partition variable = x type = complete
+#pragma HLS array_partition variable = u type = complete
+#pragma HLS array_partition variable = v type = complete
+#pragma HLS array_partition variable = late_u type = complete
+#pragma HLS array_partition variable = current type = complete
+#pragma HLS array_partition variable = previous type = complete
+
+        const ap_uint<32 * LANES> data = framer.next(samples, silence);
+        for (int i = 0; i < PARTS; ++i) {
+#pragma HLS unroll
+            x[i] = data.range(16 * i + 15, 16 * i + 16 - SAMPLE_BITS);
+        }
+        golay_stages<STAGES>(x, u, v);
+        delay_line<STAGES, 256 / LANES, PARTS>(u, late_u);
+
+        const ap_uint<clog2(BEATS)> beat = count;
+        if (beat >= BEATS - ROWS) {
+            // A pulse carries B when its number has an odd count of ones (Prouhet-Thue-Morse).
+            const bool code_b = pulse.xor_reduce();
+            for (int i = 0; i < PARTS; ++i) {
+#pragma HLS unroll
+                current[i] = (code_b ? pulse_t(v[i]) : pulse_t(-v[i])) - late_u[i];
+            }
+            delay_line<STAGES + 1, ROWS, PARTS>(current, previous);
+            if (pulse.test(0)) {
+                SumRow row;
+                for (int i = 0; i < PARTS; ++i) {
+#pragma HLS unroll
+                    row.parts[i] = (current[i] + previous[i] + (1 << DROP >> 1)) >> DROP;
+                }
+                sums.write(row);
+            }
+        }
+        if (beat == BEATS - 1)
+            pulse = pulse == 2 * pairs - 1 ? 0 : pulse.to_int() + 1;
+    }
+    errors = framer.finish(samples);
+}
+
+} // namespace beamscout
