@@ -4,6 +4,7 @@ Usage: python tools/install_eda.py PREFIX
 """
 
 import asyncio
+import os
 import re
 import shutil
 import subprocess
@@ -14,26 +15,30 @@ import rattler
 
 from beamscout.backends.simulator import MIN_VERILATOR
 
-#: Yosys must be new enough to include ``read_slang``.
-MINIMUM = {"verilator": str(MIN_VERILATOR), "yosys": "0.69"}
+#: Yosys must include ``read_slang``. ccache spares each bench compiling Verilator's library again.
+MINIMUM = {"verilator": str(MIN_VERILATOR), "yosys": "0.69", "ccache": "4"}
 
 
-def is_at_hand(tool: str) -> bool:
-    banner = subprocess.check_output([tool, "--version"], text=True) if shutil.which(tool) else ""
+def is_at_hand(tool: str, prefix: Path) -> bool:
+    """Return whether PATH has a new enough ``tool`` outside ``prefix``."""
+    elsewhere = [folder for folder in os.get_exec_path() if Path(folder).resolve().parent != prefix]
+    program = shutil.which(tool, path=os.pathsep.join(elsewhere))
+    banner = subprocess.check_output([program, "--version"], text=True) if program else ""
     version = re.search(r"\d+\.\d+", banner)
     return bool(version and rattler.Version(version[0]) >= rattler.Version(MINIMUM[tool]))
 
 
-async def install(packages: list[str], prefix: Path) -> None:
+async def install(prefix: Path) -> None:
     """Solve and install; conda itself is not needed."""
-    machine = rattler.VirtualPackage.detect()
-    records = await rattler.solve(["conda-forge"], packages, virtual_packages=machine)
-    await rattler.install(records, prefix, show_progress=sys.stderr.isatty())
+    wanted = [
+        f"{tool} >={least}" for tool, least in MINIMUM.items() if not is_at_hand(tool, prefix)
+    ]
+    prefix.mkdir(exist_ok=True)
+    if wanted:
+        machine = rattler.VirtualPackage.detect()
+        records = await rattler.solve(["conda-forge"], wanted, virtual_packages=machine)
+        await rattler.install(records, prefix, show_progress=sys.stderr.isatty())
 
 
 if __name__ == "__main__":
-    folder = Path(sys.argv[1]).resolve()
-    folder.mkdir(exist_ok=True)
-    # An install replaces all that the folder holds, so it is all or nothing.
-    if not all(map(is_at_hand, MINIMUM)):
-        asyncio.run(install([f"{tool} >={version}" for tool, version in MINIMUM.items()], folder))
+    asyncio.run(install(Path(sys.argv[1]).resolve()))

@@ -25,7 +25,7 @@ module power_scan
   logic [LANES-1:0] left_q;
   logic [LANES-1:0][POWER_BITS-1:0] totals_q, queue_q;
 
-  assign row_ends = pair_o >= last_pair_i && pair_o >= PAIR_BITS'(LANES - 1);
+  assign row_ends = pair_o >= last_pair_i && int'(pair_o) >= LANES - 1;
   assign valid_o = left_q[0];
   assign power_o = queue_q[0];
 

@@ -18,10 +18,11 @@ class BanditKernel:
     def __init__(self, fabric: Fabric) -> None:
         self.port = Port(fabric, UCB)
         self.epoch = 0
-        self._reset()
+        self.reset()
         self.port.identify()
 
-    def _reset(self) -> None:
+    def reset(self) -> None:
+        """Reset the kernel, which voids its bandits."""
         self.port.fabric.reset(UCB)
         self.port.forget()
         self.enabled = 0
@@ -30,7 +31,7 @@ class BanditKernel:
 
     def share(self, users: int, arms: int) -> list["KernelBandit"]:
         """Forget everything, and give each user the next ``arms`` arms."""
-        self._reset()
+        self.reset()
         return [KernelBandit(self, user, arms) for user in range(users)]
 
     def run(self, command: int, cycles: int) -> int:
@@ -40,7 +41,7 @@ class BanditKernel:
             return self.port.finish(cycles)
         except (TimeoutError, BackendError) as error:
             state = self.port.describe()
-            self._reset()
+            self.reset()
             raise BackendError(f"{error} ({state}); it has been reset") from error
 
 

@@ -20,41 +20,45 @@ class Driver(Backend):
     def __init__(self, name: str, fabric: Fabric) -> None:
         self.name, self.fabric = name, fabric
         self.filter_port, self.music_port = Port(fabric, MATCHED_FILTER), Port(fabric, MUSIC)
-        self._reset_radar()
+        self._ports = {
+            Route.CHAIN: (self.music_port, self.filter_port),
+            Route.MATCHED_FILTER: (self.filter_port,),
+            Route.MUSIC: (self.music_port,),
+        }
+        self.reset_radar()
         self.filter_port.identify()
         self.music_port.identify()
         self.ucb = BanditKernel(fabric)
 
-    def _reset_radar(self) -> None:
+    def reset_radar(self) -> None:
+        """Abandon any radar job. The bandits keep their state."""
         self.fabric.reset(MATCHED_FILTER)
         self.filter_port.forget()
         self.music_port.forget()
 
-    def run(self, route: Route, data: Ints, arguments: Mapping[str, int], cells: int) -> Ints:
-        """Send one packet along ``route``, and return the answer, of at most ``cells`` cells.
+    def start(self, route: Route, arguments: Mapping[str, int]) -> Sequence[Port]:
+        """Start the kernels on ``route`` with their registers from ``arguments``; return them."""
+        for port in self._ports[route]:
+            for register in port.kernel.arguments:
+                port.set(register.name, arguments[register.name])
+            port.start(COMMAND.pack(op=Op.RUN))
+        return self._ports[route]
 
-        ``arguments`` holds the registers of the kernels on the route.
-        """
-        ports = {
-            Route.CHAIN: (self.music_port, self.filter_port),
-            Route.MATCHED_FILTER: (self.filter_port,),
-            Route.MUSIC: (self.music_port,),
-        }[route]
+    def run(self, route: Route, data: Ints, arguments: Mapping[str, int], cells: int) -> Ints:
+        """Send one packet along ``route``, and return the answer, of at most ``cells`` cells."""
+        ports = self._ports[route]
         capacity = packets.packet_words(cells, arguments["pairs"], route != Route.MATCHED_FILTER)
         try:
-            for port in ports:
-                for register in port.kernel.arguments:
-                    port.set(register.name, arguments[register.name])
-                port.start(COMMAND.pack(op=Op.RUN))
+            self.start(route, arguments)
             packet = self.fabric.exchange(route, data, capacity)
             for port in ports:
                 port.finish()
         except (TimeoutError, BackendError) as error:
             states = "; ".join(port.describe() for port in ports)
-            self._reset_radar()
+            self.reset_radar()
             raise BackendError(f"{error} ({states}); the radar kernels have been reset") from error
         except BaseException:
-            self._reset_radar()  # an interrupted job must not spoil the next
+            self.reset_radar()  # an interrupted job must not spoil the next
             raise
         return packet
 

@@ -41,7 +41,7 @@ class Port:
     def forget(self) -> None:
         """Take note that the kernel has been reset."""
         self._written: dict[int, int] = {}
-        self._serial = 0
+        self.serial = 0
 
     def identify(self) -> None:
         """Check that the kernel is this release's, and read its build parameters."""
@@ -83,14 +83,14 @@ class Port:
     def start(self, command: int) -> None:
         self.fabric.write(self.kernel, self._command, command)
         self.fabric.write(self.kernel, registers.CONTROL, _START)
-        self._serial = (self._serial + 1) % (1 << STATUS.widths["serial"])
+        self.serial = (self.serial + 1) % (1 << STATUS.widths["serial"])
 
     def finish(self, cycles: int = 8) -> int:
         """Wait for a job that should end within ``cycles``, and return the status's value."""
         for _ in range(POLLS):
             self.fabric.pause(self.kernel, cycles)
             status = self.fabric.read(self.kernel, self._status)
-            if STATUS.field(status, "serial") == self._serial:
+            if STATUS.field(status, "serial") == self.serial:
                 if STATUS.field(status, "errors"):
                     raise BackendError(f"{self.kernel.name} flagged an error")
                 return STATUS.field(status, "value")

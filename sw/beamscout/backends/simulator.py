@@ -18,7 +18,7 @@ from beamscout.kernels.registers import KERNELS, Kernel, Route
 
 MIN_VERILATOR = 5.036
 #: Clocks with no word moving after which a job has hung. One lane pads a beam in 32,768.
-PATIENCE = 50_000
+PATIENCE = 250_000
 
 _INDEX = {kernel.name: index for index, kernel in enumerate(KERNELS)}
 #: Each function's result and arguments, after the simulator's handle.
@@ -113,11 +113,16 @@ class Simulator:
     def reset(self, kernel: Kernel) -> None:
         self._lib.sim_reset(self._sim, _INDEX[kernel.name])
 
-    def exchange(self, route: Route, data: Ints, capacity: int) -> Ints:
+    def begin(self, route: Route, data: Ints, capacity: int) -> Ints:
+        """Set up an exchange, and return the buffer that its results will fill."""
         results = np.empty(capacity, np.int64)
         self.set_route(route)
         self.attach(Stream.RESULTS, results)
         self.attach(Stream.HOST if route == Route.MUSIC else Stream.SAMPLES, data)
+        return results
+
+    def exchange(self, route: Route, data: Ints, capacity: int) -> Ints:
+        results = self.begin(route, data, capacity)
         self.run()
         if not self.received:
             raise TimeoutError(f"no word moved for {PATIENCE} cycles")

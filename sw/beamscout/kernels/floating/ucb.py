@@ -83,7 +83,8 @@ class Ucb:
         return int(self._terms.dot(self._weights).argmax())
 
     def step(self, arm: int, reward: float) -> int:
-        if not (0 <= arm < self._arms and 0 <= reward < checks.REWARD_LIMIT):
+        # This runs every slot, so the usual case skips the calls.
+        if not (type(arm) is int and 0 <= arm < self._arms and 0 <= reward < checks.REWARD_LIMIT):
             checks.arm(arm, self._arms)
             checks.reward(reward)
         count, total = self._counts[arm] + 1, self._totals[arm] + self._encode(reward)

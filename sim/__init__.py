@@ -1,0 +1,1 @@
+"""Verification of the RTL: jobs with known answers, cocotb benches, and the tools round them."""

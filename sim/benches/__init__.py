@@ -1,0 +1,1 @@
+"""cocotb benches, one module a top. ``sim.runner`` builds and runs them."""

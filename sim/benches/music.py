@@ -1,0 +1,80 @@
+"""``music`` against the bit-true model."""
+
+from cocotb.triggers import ClockCycles
+
+from beamscout.kernels import spec, timing
+from sim.benches.bench import StreamBench, test
+from sim.jobs import radar
+
+
+def random_job(bench, count, pairs=10):
+    return radar.music_job(radar.random_cells(bench.rng, count, pairs))
+
+
+@test
+async def random_jobs_back_to_back_under_stalls(dut):
+    bench = await StreamBench.open(dut)
+    bench.stall_streams(0.4)
+    shapes = [(100, 10), (0, 10), (6, spec.SUBARRAY), (8, spec.MAX_PAIRS), (1, 7)]
+    await bench.run(*(random_job(bench, *shape) for shape in shapes))
+
+
+@test
+async def random_registers(dut):
+    bench = await StreamBench.open(dut)
+    for _ in range(20):
+        cells = radar.random_cells(bench.rng, 5, 10)
+        await bench.run(radar.music_job(cells, **radar.music_registers(bench.rng)))
+
+
+@test
+async def corners(dut):
+    bench = await StreamBench.open(dut)
+    await bench.run(radar.music_job(radar.corner_cells(spec.MAX_PAIRS)))
+    await bench.run(radar.music_job(radar.corner_cells(10), span=20, eigen_floor=0, walk=0))
+
+
+@test
+async def a_blocked_output_loses_nothing(dut):
+    bench = await StreamBench.open(dut)
+    for pairs in (spec.SUBARRAY, spec.MAX_PAIRS):
+        job = random_job(bench, 7, pairs)
+        bench.sink.pause = True
+        bench.source.send_nowait(job.data.tobytes())
+        await bench.launch(job)
+        await ClockCycles(dut.ap_clk, 3000)
+        bench.sink.pause = False
+        await bench.check(job)
+
+
+@test
+async def cycles_follow_the_model(dut):
+    bench = await StreamBench.open(dut)
+    await bench.run(random_job(bench, 4))
+    if bench.has_counters:
+        expected = timing.music_latency(10) + 3 * timing.MUSIC_INTERVAL + 1
+        assert await bench.counter("busy_cycles") == expected
+
+
+@test
+async def malformed_packets(dut):
+    bench = await StreamBench.open(dut)
+    bench.stall_streams(0.2)
+    for spoil in (radar.too_short, radar.too_short, radar.too_long):
+        bad = spoil(random_job(bench, 2), bench.rng, bench.beat_bytes)
+        await bench.survive(bad, random_job(bench, 1))
+
+
+@test
+async def bad_commands(dut):
+    bench = await StreamBench.open(dut)
+    mistakes = [{"pairs": spec.SUBARRAY - 1}, {"pairs": spec.MAX_PAIRS + 1}, {"op": 2}]
+    await bench.refuse(random_job(bench, 1), mistakes)
+
+
+@test
+async def reset_in_mid_job(dut):
+    bench = await StreamBench.open(dut)
+    for cycles in (3, 80, 400, 900, 1075, 1100):
+        await bench.interrupt(random_job(bench, 3), cycles)
+        await bench.run(random_job(bench, 1))

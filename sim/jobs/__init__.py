@@ -1,0 +1,1 @@
+"""Jobs for the kernels, each with the answer that the bit-true model gives."""

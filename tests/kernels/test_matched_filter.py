@@ -1,0 +1,81 @@
+"""Both models of ``matched_filter``, against SciPy, theory and published tables."""
+
+import json
+
+import numpy as np
+import pytest
+from scipy import signal
+
+from beamscout.backends import get_backend
+from beamscout.kernels import correlator, spec
+from beamscout.kernels.settings import RadarSettings, floor_bias
+from beamscout.phy import golay
+from sim.jobs.radar import corner_sweeps, digitise, echoes
+
+
+def noise(rng, beams, pairs, rms=300):
+    return np.rint(rng.standard_normal((beams, 2 * pairs, 1024, 2), np.float32) * rms).astype(
+        np.int16
+    )
+
+
+def test_the_golay_tables_are_the_standards(data_dir):
+    published = json.loads((data_dir / "golay" / "golay_80211ad.json").read_text())
+    for source in ("berkeley", "brno"):
+        np.testing.assert_array_equal(
+            golay.golay128(), [published[source][n] for n in ("Ga128", "Gb128")]
+        )
+
+
+def test_the_pulse_pair_has_no_sidelobes():
+    total = sum(np.correlate(code, code, "full") for code in golay.pulse_pair())
+    np.testing.assert_array_equal(total, 1024 * signal.unit_impulse(1023, "mid"))
+
+
+def test_pair_sums_equal_direct_correlation():
+    samples = np.random.default_rng(0).integers(-(2**15), 2**15, (2, 8, 1024, 2), np.int16)
+    codes = golay.pulse_pair()[[0, 1, 1, 0, 1, 0, 0, 1]][None, :, ::-1, None]
+    pulses = signal.fftconvolve(samples.astype(float), codes, "valid", axes=2)[:, :, 1:]
+    np.testing.assert_array_equal(
+        correlator.pair_sums(samples), np.rint(pulses[:, ::2] + pulses[:, 1::2])
+    )
+
+
+def test_an_echo_comes_back_at_its_delay_with_its_amplitude_and_phase(backend):
+    samples = digitise([echoes(10, []), echoes(10, [(77, 8192j, 0.13), (400, 1024, -0.4)])])
+    cells = backend.matched_filter(samples + noise(np.random.default_rng(1), 2, 10, 30))
+    assert (cells.beam.tolist(), cells.cell.tolist()) == ([1, 1], [77, 400])
+    expected = [[0.25j], [1 / 32]] * np.exp(2j * np.pi * np.outer([0.13, -0.4], np.arange(10)))
+    np.testing.assert_allclose(cells.slow_time, expected, atol=2e-4)
+
+
+def test_a_crowded_beam_keeps_its_strongest_and_says_so(backend):
+    sweeps = corner_sweeps(2)
+    crowded = backend.matched_filter(sweeps["rising"])
+    assert crowded.cell.tolist() == [20 + 30 * k for k in range(11, 3, -1)]
+    assert crowded.dropped.all()
+    full = backend.matched_filter(sweeps["exactly as many as are kept"])
+    assert len(full) == spec.CELLS_PER_BEAM
+    assert not full.dropped.any()
+
+
+def test_full_scale_does_not_overflow(backend):
+    cells = backend.matched_filter(corner_sweeps(spec.MAX_PAIRS)["full scale"])
+    assert cells.cell[0] == 100
+    np.testing.assert_allclose(cells.slow_time[0], 1 + 1j, atol=1e-3)
+
+
+@pytest.mark.parametrize("pairs", [2, 10])
+def test_false_alarms_come_at_the_rate_that_is_set(pairs):
+    settings = RadarSettings(false_alarm=0.2, contrast_db=-12)
+    cells = get_backend("fixed").matched_filter(
+        noise(np.random.default_rng(2), 500, pairs), settings
+    )
+    assert len(cells) == pytest.approx(100, abs=30)  # three standard deviations
+
+
+def test_the_noise_floor_reads_low_by_the_stated_bias():
+    samples = noise(np.random.default_rng(3), 60, 10) + digitise([echoes(10, [(9, 2000, 0)])])
+    cells = get_backend("fixed").matched_filter(samples)
+    power = 10 * 2 * (300 / 2**15) ** 2 / 1024
+    assert cells.noise.mean() / power == pytest.approx(floor_bias(10), rel=0.015)
