@@ -1,0 +1,6 @@
+"""A cognitive radar network: nodes track one target while learning which channel each uses."""
+
+from beamscout.network.run import POLICIES, Tracking, simulate
+from beamscout.network.scenario import SHIPPED, Scenario
+
+__all__ = ["POLICIES", "SHIPPED", "Scenario", "Tracking", "simulate"]

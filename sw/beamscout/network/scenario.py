@@ -1,0 +1,148 @@
+"""The network scenario's schema: every key, its default and its limits. Units are in the names.
+
+The defaults are those of Howard and Buehrer, "Decentralized Bandits with Feedback for Cognitive
+Radar Networks", wherever that paper gives one.
+"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from beamscout.errors import InputError
+from beamscout.scene.scenario import Level, Table
+
+#: The files of the scenarios that come with the package, by name.
+SHIPPED = {path.stem: path for path in sorted(Path(__file__).with_name("shipped").glob("*.toml"))}
+
+MAX_CHANNELS = 256
+#: The truth is tabulated for every CPI and node.
+MAX_NODE_CPIS = 2_000_000
+
+Coordinate = Annotated[float, Meta(ge=-1e6, le=1e6)]
+Point = tuple[Coordinate, Coordinate]
+Count = Annotated[int, Meta(ge=1, le=MAX_CHANNELS)]
+Index = Annotated[int, Meta(ge=0)]
+Power = Annotated[float, Meta(ge=-200, le=50)]
+Spread = Annotated[float, Meta(ge=0, le=60)]
+
+
+class Nodes(Table, frozen=True):
+    """``count`` nodes at random in a square, or one at each of ``positions_m``."""
+
+    count: Count | None = None
+    side_m: Annotated[float, Meta(ge=1, le=1e6)] = 1000.0
+    positions_m: Annotated[tuple[Point, ...], Meta(max_length=MAX_CHANNELS)] = ()
+    peer_links: bool = True
+
+
+class Channels(Table, frozen=True):
+    """``count`` evenly spaced levels in random order, or one for each of ``interference_dbw``."""
+
+    count: Count | None = None
+    quietest_dbw: Power = -65.0
+    spread_db: Spread = 20.0
+    interference_dbw: Annotated[tuple[Power, ...], Meta(max_length=MAX_CHANNELS)] = ()
+    local_db: Spread = 1.0
+
+
+class Radar(Table, frozen=True):
+    carrier_hz: Annotated[float, Meta(ge=1e8, le=1e12)] = 2.45e9
+    bandwidth_hz: Annotated[float, Meta(ge=1e4, le=1e10)] = 12.5e6
+    power_dbw: Level = 20.0
+    gain_db: Annotated[float, Meta(ge=0, le=60)] = 30.0
+    sidelobe_db: Annotated[float, Meta(ge=-100, le=0)] = -20.0
+    elements: Annotated[int, Meta(ge=2, le=1024)] = 32
+    cpi_s: Annotated[float, Meta(ge=1e-4, le=10)] = 0.01
+    pulses: Annotated[int, Meta(ge=2, le=1_000_000)] = 1000
+    pulse_s: Annotated[float, Meta(ge=1e-9, le=1)] = 2e-6
+    detection_db: Level = 13.0
+    sinr_noise_db: Annotated[float, Meta(ge=0, le=10)] = 1.0
+
+
+class Target(Table, frozen=True):
+    waypoints_m: Annotated[tuple[Point, ...], Meta(min_length=2)] = ((0, 0), (1000, 1000))
+    speed_mps: Annotated[float, Meta(ge=0, le=3000)] = 200.0
+    rcs_dbsm: Level = 20.0
+
+
+class Learning(Table, frozen=True):
+    process_noise_m2ps3: Annotated[float, Meta(ge=1e-3, le=1e6)] = 100.0
+    tie_db: Spread = 1.0
+
+
+class Change(Table, frozen=True):
+    """From ``cpi`` on the channels have these levels, or else their first ones shuffled."""
+
+    cpi: Annotated[int, Meta(ge=1)] = 350
+    interference_dbw: tuple[Power, ...] = ()
+
+
+class Outage(Table, frozen=True):
+    """A node, or else the coordinator, is off: for ``cpis``, or else for good."""
+
+    node: Index | None = None
+    start_cpi: Index = 250
+    cpis: Annotated[int, Meta(ge=1)] | None = None
+
+
+class Scenario(Table, frozen=True):
+    """Radar nodes, the channels they share and the target they track."""
+
+    format_version: Literal[1] = 1
+    cpis: Annotated[int, Meta(ge=1, le=100_000)] = 700
+    nodes: Nodes = Nodes()
+    channels: Channels = Channels()
+    radar: Radar = Radar()
+    target: Target = Target()
+    learning: Learning = Learning()
+    change: Annotated[tuple[Change, ...], Meta(max_length=100)] = ()
+    outage: Annotated[tuple[Outage, ...], Meta(max_length=1000)] = ()
+
+    @property
+    def node_count(self) -> int:
+        return self.nodes.count or len(self.nodes.positions_m) or 5
+
+    @property
+    def channel_count(self) -> int:
+        return self.channels.count or len(self.channels.interference_dbw) or 8
+
+    def __post_init__(self) -> None:
+        nodes, channels, radar = self.node_count, self.channel_count, self.radar
+        _check_length("nodes.positions_m", self.nodes.positions_m, nodes, "node")
+        _check_length("channels.interference_dbw", self.channels.interference_dbw, channels)
+        if nodes > channels:
+            raise InputError(
+                f"nodes: {nodes} nodes need a channel each and there are {channels}; "
+                "raise channels.count or use fewer nodes"
+            )
+        if self.cpis * nodes > MAX_NODE_CPIS:
+            raise InputError(f"cpis: use at most {MAX_NODE_CPIS // nodes} with {nodes} nodes")
+        if radar.pulses * radar.pulse_s > radar.cpi_s:
+            raise InputError("radar.pulses: they overfill the CPI; use fewer, or shorten pulse_s")
+        if radar.bandwidth_hz * radar.pulse_s < 1:
+            raise InputError("radar.pulse_s: shorter than 1 / bandwidth_hz; raise either")
+        if len({tuple(point) for point in self.target.waypoints_m}) < 2:
+            raise InputError("target.waypoints_m: they are all one point; give two that differ")
+        for index, change in enumerate(self.change):
+            _check_length(f"change[{index}].interference_dbw", change.interference_dbw, channels)
+            self._check_cpi(f"change[{index}].cpi", change.cpi)
+            if index and change.cpi <= self.change[index - 1].cpi:
+                raise InputError(f"change[{index}].cpi: not after the last; list them in order")
+        for index, outage in enumerate(self.outage):
+            self._check_cpi(f"outage[{index}].start_cpi", outage.start_cpi)
+            if (outage.node or 0) >= nodes:
+                raise InputError(f"outage[{index}].node: there is none; use 0 to {nodes - 1}")
+        for cpi in (outage.start_cpi for outage in self.outage):
+            off = {o.node for o in self.outage if 0 <= cpi - o.start_cpi < (o.cpis or self.cpis)}
+            if len(off - {None}) == nodes:
+                raise InputError(f"outage: every node is off in CPI {cpi}; leave one on")
+
+    def _check_cpi(self, key: str, cpi: int) -> None:
+        if cpi >= self.cpis:
+            raise InputError(f"{key}: {cpi} is past the run's end; lower it or raise cpis")
+
+
+def _check_length(key: str, values: tuple[object, ...], count: int, each: str = "channel") -> None:
+    if values and len(values) != count:
+        raise InputError(f"{key}: {len(values)} entries for {count} {each}s; give one for each")
