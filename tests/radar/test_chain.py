@@ -84,12 +84,16 @@ def test_a_noiseless_capture_has_no_rounding_ghosts(rng):
 
 
 def test_azimuth_and_snr_are_fitted_between_beams(rng):
-    targets = [Target(1.7, 100 * CELL, 0, 12), Target(-73.5, 300 * CELL, 0, 5)]
+    targets = [
+        Target(1.7, 100 * CELL, 0, 12),
+        Target(-73.5, 300 * CELL, 0, 5),
+        Target(9, 200 * CELL, 0, 15),
+    ]
     found = sense(scenes.synthesise(targets, rng)).detections
     for target, detection in scenes.score(targets, found)[0]:
         assert detection.azimuth_deg == pytest.approx(target.azimuth_deg, abs=0.3)
         assert detection.snr_db == pytest.approx(target.snr_db, abs=1)
-    assert len(found) == 2
+    assert len(found) == 3
 
 
 @pytest.mark.parametrize("scale", [1e-12, 1e9])

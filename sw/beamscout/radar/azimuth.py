@@ -12,8 +12,8 @@ from beamscout.phy.array import array_factor, sidelobe_envelope, wrap_sine
 #: Sizes tried when the expected one fits badly. A tapered array passes for a smaller one.
 SIZES = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 18, 20, 22, 25, 28, 32, 36, 42, 48, 56, 64, 96, 128)
 
-#: By how much another size must fit better than the expected one: about one beam's gross misfit.
-_SIZE_EVIDENCE = 2.0
+#: The difference in misfit that decides between two models: about one beam's gross error.
+_EVIDENCE = 2.0
 
 #: The two-way amplitude that a real array's sidelobes may add to the ideal ones.
 _SIDELOBE_FLOOR = 0.008
@@ -76,22 +76,27 @@ def fit_pattern(profile: BeamProfile, expected_elements: int) -> PatternFit:
     """Return the best direction within the anchor's main lobe, and the size that explains it."""
     centre = profile.sines[profile.anchor]
     fit = _search(profile, expected_elements, centre, 1.9 / expected_elements)
-    if fit.cost > _SIZE_EVIDENCE:
+    if fit.cost > _EVIDENCE:
         rivals = (_search(profile, size, centre, 1.9 / size) for size in SIZES)
         rival = min(rivals, key=lambda other: other.cost)
-        if rival.cost < fit.cost - _SIZE_EVIDENCE:
+        if rival.cost < fit.cost - _EVIDENCE:
             fit = rival
-    return _search(profile, fit.elements, fit.sine, 0.06 / fit.elements)
+    # The beams around the first null sharpen the direction, if the array is near enough to ideal.
+    sharp = _search(profile, fit.elements, fit.sine, 0.7 / fit.elements, lobe=2.5)
+    return sharp if sharp.cost < fit.cost + _EVIDENCE else fit
 
 
-def _search(profile: BeamProfile, elements: int, centre: float, reach: float) -> PatternFit:
+def _search(
+    profile: BeamProfile, elements: int, centre: float, reach: float, lobe: float = 1.6
+) -> PatternFit:
+    """Try sines within ``reach`` of ``centre``. The ideal pattern holds to ``lobe / elements``."""
     sines = np.float32(centre) + np.float32(reach) * _GRID
     offset = sines[:, None] - profile.sines.astype(np.float32)
     pattern = array_factor(elements, offset) ** 2
     at_anchor = np.maximum(pattern[:, profile.anchor], 1e-6)
     on_axis = profile.amplitude[profile.anchor] / at_anchor
-    # Sidelobes and nulls differ from array to array, so there only the envelope binds.
-    main_lobe = np.abs(wrap_sine(offset)) < 1.6 / elements
+    # Sidelobes differ from array to array, so farther out only the envelope binds.
+    main_lobe = np.abs(wrap_sine(offset)) < lobe / elements
     least = on_axis[:, None] * pattern * main_lobe
     most = on_axis[:, None] * np.where(main_lobe, pattern, two_way_envelope(elements, offset))
     miss = np.maximum(least - profile.amplitude, (profile.amplitude - most) * profile.hill).clip(0)
