@@ -1,6 +1,6 @@
 import pytest
 
-from sim import runner
+from sim import mutate, runner
 
 
 @pytest.mark.parametrize("design", runner.DEFAULT_DESIGNS + runner.OTHER_DESIGNS, ids=str)
@@ -9,3 +9,7 @@ def test_bench(design):
         pytest.skip("Vitis's Verilog has its parameters built in")
     failed = runner.run(design)
     assert not failed, (runner.BUILD / "sim" / str(design) / "test.log").read_text()[-6000:]
+
+
+def test_every_planted_fault_still_fits_the_rtl():
+    assert len({fault.planted() for fault in mutate.faults()}) >= 40

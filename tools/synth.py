@@ -1,19 +1,17 @@
-"""Estimate each kernel's area on UltraScale+ with Yosys.
+"""Estimate the area on UltraScale+ of designs such as `ucb` or `ucb:PARALLEL=1`, with Yosys."""
 
-Usage: python tools/synth.py [KERNEL[:PARAMETER=VALUE]]...
-"""
-
+import argparse
 import json
+import os
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from os import cpu_count
+from pathlib import Path
 
 from beamscout.backends import native
-from beamscout.kernels.registers import KERNELS
+from beamscout.kernels.area import DEFAULT_DESIGNS, OTHER_DESIGNS, RECORD, RESOURCES
 
-BUILD = native.ROOT / "build" / "synth"
-RESOURCES = ("LUT", "FF", "DSP", "BRAM36")
+BUILD = Path("build", "synth")
+SYNTH_XILINX = "synth_xilinx -family xcup -flatten -noiopad -noclkbuf"
 #: LUTs that each distributed RAM takes, from the UltraScale libraries guide (UG974).
 RAM_LUTS = {
     **{"RAM32X1S": 1, "RAM64X1S": 1, "RAM128X1S": 2, "RAM256X1S": 4, "RAM512X1S": 8},
@@ -34,24 +32,28 @@ def cost(cell: str) -> tuple[str, float]:
     return blocks[cell] if cell in blocks else ("LUT", RAM_LUTS[cell])
 
 
-def read_design(design: str) -> str:
-    """Return the Yosys command that reads ``design``, such as ``ucb`` or ``ucb:PARALLEL=1``."""
+def output_stem(design: str) -> Path:
+    """Return where a design's reports go, from the checkout, less their suffix."""
+    (native.ROOT / BUILD).mkdir(parents=True, exist_ok=True)
+    return BUILD / design.replace(":", "_")
+
+
+def yosys(design: str, script: str) -> None:
+    """Read ``design``, such as ``ucb`` or ``ucb:PARALLEL=1``, and run ``script`` on it."""
     top, *parameters = design.split(":")
     sources = " ".join(str(path.relative_to(native.ROOT)) for path in native.rtl_sources())
     overrides = "".join(f" -G {parameter}" for parameter in parameters)
-    return f"read_slang --ignore-assertions {sources} --top {top}{overrides}"
+    read = f"read_slang --ignore-assertions {sources} --top {top}{overrides}"
+    log = f"{output_stem(design)}.log"
+    command = ["yosys", "-q", "-w", "Resizing cell port", "-l", log, "-p", f"{read}; {script}"]
+    environment = {**os.environ, "PATH": native.tool_path()}
+    subprocess.run(command, cwd=native.ROOT, env=environment, check=True)
 
 
 def synthesise(design: str) -> dict[str, float]:
     """Return a design's use of each of ``RESOURCES``."""
-    BUILD.mkdir(parents=True, exist_ok=True)
-    stem = (BUILD / design.replace(":", "_")).relative_to(native.ROOT)
-    script = (
-        f"{read_design(design)}; synth_xilinx -family xcup -flatten -noiopad -noclkbuf; "
-        f"tee -q -o {stem}.json stat -json"
-    )
-    command = ["yosys", "-q", "-w", "Resizing cell port", "-l", f"{stem}.log", "-p", script]
-    subprocess.run(command, cwd=native.ROOT, check=True)
+    stem = output_stem(design)
+    yosys(design, f"{SYNTH_XILINX}; tee -q -o {stem}.json stat -json")
     report = json.loads((native.ROOT / f"{stem}.json").read_text())
     used = dict.fromkeys(RESOURCES, 0.0)
     for cell, count in report["design"]["num_cells_by_type"].items():
@@ -60,14 +62,22 @@ def synthesise(design: str) -> dict[str, float]:
     return used
 
 
-def main(designs: list[str]) -> None:
-    with ThreadPoolExecutor(cpu_count()) as pool:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("designs", nargs="*", default=DEFAULT_DESIGNS)
+    parser.add_argument("--record", action="store_true", help="rewrite the recorded figures")
+    args = parser.parse_args()
+    designs = DEFAULT_DESIGNS + OTHER_DESIGNS if args.record else args.designs
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
         areas = dict(zip(designs, pool.map(synthesise, designs), strict=True))
-    areas["total"] = {name: sum(area[name] for area in areas.values()) for name in RESOURCES}
+    if args.record:
+        RECORD.write_text(json.dumps(areas, indent=1) + "\n")
+    else:
+        areas["total"] = {name: sum(area[name] for area in areas.values()) for name in RESOURCES}
     print(f"{'Estimated by Yosys':24}" + "".join(f"{name:>9}" for name in RESOURCES))
     for design, area in areas.items():
         print(f"{design:24}" + "".join(f"{area[name]:9,g}" for name in RESOURCES))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or [*(kernel.name for kernel in KERNELS), "cell_switch"])
+    main()

@@ -52,6 +52,33 @@ module axil_slave
     if (rst_i) {writing_q, s_axi_control_BVALID, s_axi_control_RVALID} <= '0;
   end
 
+  // Responses answer requests one for one, so at most one of each kind is owed.
+  logic address_owed_q, data_owed_q, read_owed_q, written, answered;
+  assign written  = s_axi_control_BVALID && s_axi_control_BREADY;
+  assign answered = s_axi_control_RVALID && s_axi_control_RREADY;
+
+  always_ff @(posedge clk_i) begin
+    address_owed_q <= !rst_i && (address_owed_q ^ written ^ (s_axi_control_AWVALID && s_axi_control_AWREADY));
+    data_owed_q <= !rst_i && (data_owed_q ^ written ^ (s_axi_control_WVALID && s_axi_control_WREADY));
+    read_owed_q <= !rst_i && (read_owed_q ^ answered ^ read_o);
+    if (!rst_i) begin
+      one_response_a_write : assert ({address_owed_q, data_owed_q} == {2{s_axi_control_BVALID}});
+      one_response_a_read : assert (read_owed_q == s_axi_control_RVALID);
+    end
+  end
+
+  axis_checker #(.WIDTH(ADDRESS_BITS)) u_check_write_address (
+      .clk_i, .rst_i, .valid_i(s_axi_control_AWVALID), .ready_i(s_axi_control_AWREADY),
+      .data_i(s_axi_control_AWADDR)
+  );
+  axis_checker #(.WIDTH(36)) u_check_write_data (
+      .clk_i, .rst_i, .valid_i(s_axi_control_WVALID), .ready_i(s_axi_control_WREADY),
+      .data_i({s_axi_control_WSTRB, s_axi_control_WDATA})
+  );
+  axis_checker #(.WIDTH(ADDRESS_BITS)) u_check_read_address (
+      .clk_i, .rst_i, .valid_i(s_axi_control_ARVALID), .ready_i(s_axi_control_ARREADY),
+      .data_i(s_axi_control_ARADDR)
+  );
   axis_checker #(.WIDTH(2)) u_check_response (
       .clk_i, .rst_i, .valid_i(s_axi_control_BVALID), .ready_i(s_axi_control_BREADY),
       .data_i(s_axi_control_BRESP)

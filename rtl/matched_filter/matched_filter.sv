@@ -140,6 +140,11 @@ module matched_filter
       .out_data_o(cells_TDATA), .out_last_o(cells_TLAST)
   );
 
+  axis_checker #(.WIDTH(32 * LANES + 1)) u_check_input (
+      .clk_i, .rst_i, .valid_i(samples_TVALID), .ready_i(samples_TREADY),
+      .data_i({samples_TLAST, samples_TDATA})
+  );
+
   logic unused;
   assign unused = ^{samples_TKEEP, samples_TSTRB, arguments, command};
 endmodule

@@ -181,7 +181,10 @@ module music
     if (rst_i) phase_q <= REPEAT;
   end
 
-  axis_checker #(.WIDTH(65)) u_check (
+  axis_checker #(.WIDTH(65)) u_check_input (
+      .clk_i, .rst_i, .valid_i(cells_TVALID), .ready_i(cells_TREADY), .data_i({cells_TLAST, cells_TDATA})
+  );
+  axis_checker #(.WIDTH(65)) u_check_output (
       .clk_i, .rst_i, .valid_i(estimates_TVALID), .ready_i(estimates_TREADY),
       .data_i({estimates_TLAST, estimates_TDATA})
   );

@@ -51,7 +51,7 @@ def test_doppler_of_a_measured_60_ghz_record_agrees_with_floating_point(data_dir
     error = np.abs((np.sort(kernel.frequency) - np.sort(reference.frequency) + 0.5) % 1 - 0.5)
     assert np.quantile(error[same], 0.99) < 5e-4  # turns a sweep: 1.5 Hz of 3,000
 
-    # Independently of any MUSIC: a lone tone lies within a tenth of a bin of the periodogram's peak.
+    # Independently of any MUSIC: a lone tone is within a tenth of a bin of the FFT's peak.
     lone = kernel.count == 1
     peak = np.fft.fftfreq(1024)[np.abs(np.fft.fft(slow_time[lone], 1024)).argmax(axis=1)]
     assert np.median(np.abs((kernel.frequency[lone, 0] - peak + 0.5) % 1 - 0.5)) < 0.01
