@@ -81,7 +81,7 @@ def outages(run):
         print(f"{label}: the worst node's own track, over the intact network's in the same CPIs")
         (outage,) = scenario.outage
         coordinated = rms(intact[:, outage.start_cpi :][:, : outage.cpis])
-        for name, result in run(scenario, ["etp", "scout"]).items():
+        for name, result in run(scenario, ["bound", "etp", "scout"]).items():
             own, collisions = result.scores["outage_rmse_m"], result.scores["collisions"].sum()
             show(name, *ratio("outage_rmse_m", own, coordinated))
             times = own / coordinated

@@ -115,6 +115,7 @@ def test_no_pattern_of_outages_makes_scout_collide(seed):
     "scenario",
     [
         Scenario(cpis=1),
+        Scenario(cpis=50, nodes=Nodes(1), radar=Radar(77e9, 1e9, power_dbw=100)),
         Scenario(cpis=50, nodes=Nodes(1), channels=Channels(1)),
         Scenario(cpis=50, nodes=Nodes(2), channels=Channels(60)),
         Scenario(cpis=50, nodes=Nodes(20), channels=Channels(20)),

@@ -74,7 +74,7 @@ def test_errors_are_those_of_pulse_compression_and_doppler_processing(settings, 
     found = np.array([lfm_chain(settings, sample_sinr, rng, *target) for target in truth])
     error = found[:, :3] - np.pad(truth, ((0, 0), (0, 1)))
     expected = radar.deviations(settings, np.array(sinr))
-    assert np.sqrt(np.mean(error**2, axis=0)) == pytest.approx(expected, rel=0.15)
+    assert np.sqrt(np.mean(error**2, axis=0)) == pytest.approx(expected, rel=0.12)
     assert 10 * np.log10(found[:, 3].mean()) == pytest.approx(sinr_db, abs=0.7)
 
 

@@ -3,7 +3,10 @@
 SINR is always that after beamforming, pulse compression and Doppler processing.
 """
 
+from functools import lru_cache
+
 import numpy as np
+from scipy.special import fresnel
 
 from beamscout.arraytypes import Floats
 from beamscout.network.scenario import Radar
@@ -65,13 +68,23 @@ def deviations(radar: Radar, sinr: Floats) -> Floats:
     Each is the Cramer-Rao bound on the slope of a phase, 1 / (spread sqrt(2 SINR)): across the
     chirp's band, across the pulses, and across a half-wavelength array that faces the target.
     """
-    slow_time_s = radar.cpi_s * np.sqrt(1 - radar.pulses**-2.0)
-    spans = [
-        4 * np.pi * radar.bandwidth_hz / LIGHT_MPS,
-        4 * np.pi * slow_time_s * radar.carrier_hz / LIGHT_MPS,
-        np.pi * np.sqrt(radar.elements**2 - 1),
-    ]
-    return np.sqrt(6 / np.minimum(sinr, _CEILING))[..., None] / spans
+    return 1 / (_phase_spreads(radar) * np.sqrt(2 * np.minimum(sinr, _CEILING))[..., None])
+
+
+@lru_cache(maxsize=8)
+def _phase_spreads(radar: Radar) -> Floats:
+    """Return the RMS phase (rad) that one unit of range, range rate and azimuth each causes."""
+    # A short chirp's spectrum, a sum of Fresnel integrals, sags at the channel's edges.
+    offset = (np.arange(1024) + 0.5) / 1024 - 0.5
+    sine, cosine = fresnel(np.sqrt(2 * radar.bandwidth_hz * radar.pulse_s) * (0.5 + offset))
+    density = ((sine + sine[::-1]) ** 2 + (cosine + cosine[::-1]) ** 2) / 2
+    band_hz = radar.bandwidth_hz * np.sqrt(np.mean(density * offset**2))
+    time_s = radar.cpi_s * np.sqrt((1 - radar.pulses**-2.0) / 12)
+    aperture = np.sqrt((radar.elements**2 - 1) / 12)
+    round_trip = 4 * np.pi / LIGHT_MPS
+    return np.array(
+        [round_trip * band_hz, round_trip * radar.carrier_hz * time_s, np.pi * aperture]
+    )
 
 
 def position_information(radar: Radar, offset_m: Floats) -> Floats:

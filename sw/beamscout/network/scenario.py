@@ -53,7 +53,7 @@ class Radar(Table, frozen=True):
     gain_db: Annotated[float, Meta(ge=0, le=60)] = 30.0
     sidelobe_db: Annotated[float, Meta(ge=-100, le=0)] = -20.0
     elements: Annotated[int, Meta(ge=2, le=1024)] = 32
-    cpi_s: Annotated[float, Meta(ge=1e-4, le=10)] = 0.01
+    cpi_s: Annotated[float, Meta(ge=1e-4, le=1)] = 0.01
     pulses: Annotated[int, Meta(ge=2, le=1_000_000)] = 1000
     pulse_s: Annotated[float, Meta(ge=1e-9, le=1)] = 2e-6
     detection_db: Level = 13.0

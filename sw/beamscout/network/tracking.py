@@ -16,6 +16,9 @@ _SPEED_SD_MPS = 300.0
 #: chi-square of four degrees, which passes it less than once in 10^9 CPIs.
 _TURN = 50.0
 
+#: A lone node can know one direction 10^8 times better than another, which rounds to singular.
+_LOADING = 1 + 1e-13 * np.eye(4)
+
 
 @dataclass(frozen=True, eq=False)
 class Track:
@@ -52,8 +55,8 @@ def fuse(scenario: Scenario, track: Track, cpi: int, nodes_m: Floats, values: Fl
     normal = rows.swapaxes(1, 2) @ rows
 
     def correct(process_noise: Floats | float) -> tuple[Floats, Floats, Floats]:
-        prior = np.linalg.inv(carried + process_noise * drift)
-        covariance = np.linalg.inv(prior + normal[:, :4, :4])
+        prior = np.linalg.inv(_LOADING * (carried + process_noise * drift))
+        covariance = np.linalg.inv(_LOADING * (prior + normal[:, :4, :4]))
         shift = covariance @ normal[:, :4, 4:]
         return shift, covariance, shift.swapaxes(1, 2) @ prior @ shift
 
