@@ -18,11 +18,15 @@ template <int TAG, int DEPTH, int N, class T> void delay_line(const T in[N], T o
         ring[at][i] = in[i];
     }
 #else
+    // One call's delay is a plain register; longer ones go into shift-register LUTs.
+    static T held[N];
     static ap_shift_reg<T, DEPTH> lines[N];
+#pragma HLS array_partition variable = held type = complete dim = 1
 #pragma HLS array_partition variable = lines type = complete dim = 1
     for (int i = 0; i < N; ++i) {
 #pragma HLS unroll
-        out[i] = lines[i].shift(in[i], DEPTH - 1);
+        out[i] = DEPTH == 1 ? held[i] : lines[i].shift(in[i], DEPTH - 1);
+        held[i] = in[i];
     }
 #endif
 }

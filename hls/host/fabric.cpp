@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <mutex>
 
+#include "fast_ap_int.h"
+
 #include "calls.h"
 #include "matched_filter.cpp"
 #include "music.cpp"

@@ -1,6 +1,6 @@
 // The self-checking C testbench of one kernel: build it with -DCALL=call_<kernel>.
 //
-// It runs a script from tools/hls_vectors.py, whose expected values are the golden model's. Each
+// It runs a script from tests/hls/vectors.py, whose expected values are the golden model's. Each
 // step is a word and hexadecimal numbers:
 //   write OFFSET VALUE   set a register
 //   run N WORD...        start a job on a packet of N 64-bit words
@@ -64,7 +64,7 @@ int main(int argc, char **argv) {
         }
     }
     if (step != "end" || jobs == 0) {
-        std::cout << "FAIL: give the path of a whole script from tools/hls_vectors.py\n";
+        std::cout << "FAIL: give the path of a whole script from tests/hls/vectors.py\n";
         return 2;
     }
     std::cout << (failures ? "FAIL: " : "PASS: ") << jobs << " jobs, " << checks << " checks, "

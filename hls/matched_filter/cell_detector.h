@@ -13,13 +13,14 @@ inline void power_scan(hls::stream<SumRow> &sums, pairs_t pairs,
     power_t totals[ROWS][LANES];
 #pragma HLS array_partition variable = totals type = complete dim = 2
 #pragma HLS bind_storage variable = totals type = ram_s2p impl = lutram
-    const ap_uint<clog2(MAX_PAIRS * ROWS + 1)> rows = pairs * ROWS;
+    constexpr int MOST_ROWS = MAX_PAIRS * ROWS;
+    const ap_uint<clog2(MOST_ROWS + 1)> rows = pairs * ROWS;
 accumulate:
     for (unsigned count = 0; count < rows; ++count) {
 #pragma HLS pipeline II = 1
-#pragma HLS loop_tripcount min = ROWS max = MAX_PAIRS * ROWS
+#pragma HLS loop_tripcount min = ROWS max = MOST_ROWS
 // A row comes round again after ROWS clocks, long after it was written.
-#pragma HLS dependence variable = totals type = inter dependent = false
+#pragma HLS dependence variable = totals inter false
         const unsigned pair = count / ROWS, row = count % ROWS;
         const SumRow sum = sums.read();
         for (int lane = 0; lane < LANES; ++lane) {

@@ -18,11 +18,23 @@ struct SumRow {
     slow_time_t parts[PARTS];
 };
 
+// Keeps the top SAMPLE_BITS of each 16. This is only wiring, but C simulation is slow to cut up a
+// wide word, so it takes 64 bits at a time.
+inline void unpack_samples(const ap_uint<32 * LANES> &data, sample_t x[PARTS]) {
+#pragma HLS inline
+    word_t word = 0;
+    for (int i = 0; i < PARTS; ++i) {
+#pragma HLS unroll
+        word = i % 4 == 0 ? word_t(data >> 16 * i) : word_t(word >> 16);
+        x[i] = word >> (16 - SAMPLE_BITS);
+    }
+}
+
 inline void pair_correlator(sample_stream_t &samples, int beams, pairs_t pairs,
                             hls::stream<SumRow> &sums, errors_t &errors) {
 #pragma HLS inline off
     constexpr int PULSE_BITS = SAMPLE_BITS + STAGES + 1, DROP = PULSE_BITS + 1 - SLOW_TIME_BITS;
-    constexpr int MOST_BEATS = MAX_BEAMS * 2 * MAX_PAIRS * BEATS;
+    constexpr int FEWEST_BEATS = 2 * BEATS, MOST_BEATS = MAX_BEAMS * MAX_PAIRS * FEWEST_BEATS;
     typedef ap_uint<clog2(MOST_BEATS + 1)> beats_t;
     typedef ap_int<PULSE_BITS> pulse_t;
 
@@ -33,7 +45,7 @@ inline void pair_correlator(sample_stream_t &samples, int beams, pairs_t pairs,
 correlate:
     for (beats_t count = 0; count < beats; ++count) {
 #pragma HLS pipeline II = 1
-#pragma HLS loop_tripcount min = 2 *BEATS max = MOST_BEATS
+#pragma HLS loop_tripcount min = FEWEST_BEATS max = MOST_BEATS
         sample_t x[PARTS];
         stage_t<STAGES> u[PARTS], v[PARTS], late_u[PARTS];
         pulse_t current[PARTS], previous[PARTS];
@@ -44,11 +56,7 @@ correlate:
 #pragma HLS array_partition variable = current type = complete
 #pragma HLS array_partition variable = previous type = complete
 
-        const ap_uint<32 * LANES> data = framer.next(samples, silence);
-        for (int i = 0; i < PARTS; ++i) {
-#pragma HLS unroll
-            x[i] = data.range(16 * i + 15, 16 * i + 16 - SAMPLE_BITS);
-        }
+        unpack_samples(framer.next(samples, silence), x);
         golay_stages<STAGES>(x, u, v);
         delay_line<STAGES, 256 / LANES, PARTS>(u, late_u);
 

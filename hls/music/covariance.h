@@ -12,6 +12,12 @@ namespace beamscout {
 // A window gives two real vectors: z's real and imaginary parts.
 constexpr int MAX_FOLDS = 2 * (MAX_PAIRS - SUBARRAY + 1);
 
+// A negative number's complement needs as many bits as that number does.
+inline ap_uint<SLOW_TIME_FRAC> ones_magnitude(slow_time_t x) {
+#pragma HLS inline
+    return x < 0 ? slow_time_t(~x) : x;
+}
+
 inline void fold_windows(const slow_time_t i[MAX_PAIRS], const slow_time_t q[MAX_PAIRS],
                          pairs_t pairs, shift_t shift, slow_time_t z[MAX_FOLDS][SUBARRAY]) {
 #pragma HLS inline
@@ -52,7 +58,7 @@ inline void covariance(const slow_time_t i[MAX_PAIRS], const slow_time_t q[MAX_P
     fold_windows(i, q, pairs, shift, z);
 
     const ap_uint<clog2(MAX_FOLDS + 1)> folds = 2 * (pairs - (SUBARRAY - 1));
-each_row:
+each_matrix_row:
     for (int row = 0; row < SUBARRAY; ++row) {
 #pragma HLS pipeline off
         ap_int<PRODUCT_DROP + MATRIX_BITS> sums[SUBARRAY];

@@ -29,19 +29,26 @@ inline void jacobi_angle(matrix_t pp, matrix_t qq, matrix_t pq, sine_t &cosine, 
     sine = (gap < 0) != (pq < 0) ? sine_t(-size) : size;
 }
 
-// Turns a row's three pairs of entries, each by its own angle, and reorders them for the next
-// round.
+// Turns row r's three pairs of entries, each by its own angle, and reorders them for the next
+// round. `turned` may be `rows`.
 template <class T>
-void jacobi_rotator(const T row[SUBARRAY], const sine_t cosines[HALF], const sine_t sines[HALF],
-                    T turned[SUBARRAY]) {
+void jacobi_rotator(const T rows[SUBARRAY][SUBARRAY], int r, const sine_t cosines[HALF],
+                    const sine_t sines[HALF], T turned[SUBARRAY][SUBARRAY]) {
 #pragma HLS inline
     typedef ap_int<T::width + SINE_FRAC> product_t;
+    T row[SUBARRAY];
+#pragma HLS array_partition variable = row type = complete
+    for (int j = 0; j < SUBARRAY; ++j) {
+#pragma HLS unroll
+        row[j] = rows[r][j];
+    }
     for (int i = 0; i < SUBARRAY; ++i) {
 #pragma HLS unroll
         const int from = TOURNAMENT[i];
         const product_t own = row[from] * cosines[from / 2] + (1 << SINE_FRAC >> 1);
         const product_t other = row[from ^ 1] * sines[from / 2];
-        turned[i] = (from % 2 == 0 ? product_t(own - other) : product_t(own + other)) >> SINE_FRAC;
+        turned[r][i] =
+            (from % 2 == 0 ? product_t(own - other) : product_t(own + other)) >> SINE_FRAC;
     }
 }
 
@@ -55,17 +62,10 @@ turn:
     for (int r = 0; r < SUBARRAY; ++r) {
 #pragma HLS pipeline II = 1
 // Each clock reads and writes a row of its own.
-#pragma HLS dependence variable = vectors type = inter dependent = false
-        jacobi_rotator(matrix[r], cosines, sines, turned[r]);
-        if (with_vectors) {
-            vector_t row[SUBARRAY];
-#pragma HLS array_partition variable = row type = complete
-            for (int j = 0; j < SUBARRAY; ++j) {
-#pragma HLS unroll
-                row[j] = vectors[r][j];
-            }
-            jacobi_rotator(row, cosines, sines, vectors[r]);
-        }
+#pragma HLS dependence variable = vectors inter false
+        jacobi_rotator(matrix, r, cosines, sines, turned);
+        if (with_vectors)
+            jacobi_rotator(vectors, r, cosines, sines, vectors);
     }
     for (int n = 0; n < SUBARRAY * SUBARRAY; ++n) {
 #pragma HLS unroll

@@ -17,9 +17,11 @@ static register_word_t music_status = 0;
 static void covariance_stage(word_stream_t &cells, pairs_t pairs, hls::stream<word_t> &repeats,
                              hls::stream<Level> &levels, hls::stream<MatrixRow> &rows,
                              errors_t &errors) {
+#pragma HLS inline off
     PacketFramer<64> framer;
 each_cell:
     while (true) {
+#pragma HLS pipeline off
 #pragma HLS loop_tripcount min = 1 max = 1
         const word_t first_word = framer.next(cells, trailer_word());
         const header_word_t header(first_word);
@@ -39,9 +41,7 @@ each_cell:
             repeats.write(word);
             i[pair] = real;
             q[pair] = imaginary;
-            // The ones' complement of a negative number needs as many bits as that number does.
-            magnitude |=
-                (real ^ real >> SLOW_TIME_FRAC) | (imaginary ^ imaginary >> SLOW_TIME_FRAC);
+            magnitude |= ones_magnitude(real) | ones_magnitude(imaginary);
         }
         const shift_t shift = magnitude.countLeadingZeros();
         levels.write(Level{header.noise, shift, false});
@@ -53,8 +53,10 @@ each_cell:
 
 static void jacobi_stage(hls::stream<Level> &levels, hls::stream<MatrixRow> &rows,
                          hls::stream<Level> &eigen_levels, hls::stream<EigenRow> &eigen) {
+#pragma HLS inline off
 each_cell:
     while (true) {
+#pragma HLS pipeline off
 #pragma HLS loop_tripcount min = 1 max = 1
         const Level level = levels.read();
         eigen_levels.write(level);
@@ -67,8 +69,10 @@ each_cell:
 static void search_stage(hls::stream<Level> &levels, hls::stream<EigenRow> &eigen,
                          music_span_t span, order_threshold_t order_threshold,
                          eigen_floor_t eigen_floor, walk_t walk, hls::stream<Result> &results) {
+#pragma HLS inline off
 each_cell:
     while (true) {
+#pragma HLS pipeline off
 #pragma HLS loop_tripcount min = 1 max = 1
         const Level level = levels.read();
         if (level.last)
@@ -79,8 +83,10 @@ each_cell:
 
 static void output_stage(hls::stream<word_t> &repeats, hls::stream<Result> &results, pairs_t pairs,
                          word_stream_t &estimates) {
+#pragma HLS inline off
 each_cell:
     while (true) {
+#pragma HLS pipeline off
 #pragma HLS loop_tripcount min = 1 max = 1
         const word_t first_word = repeats.read();
         const bool last = header_word_t(first_word).last;
@@ -99,6 +105,10 @@ each_cell:
     }
 }
 
+// `repeats` bypasses two stages, so it has room for their cells. A shallower queue would slow the
+// kernel but not lock it, as the output repeats a cell before it waits for that cell's result.
+constexpr int REPEAT_DEPTH = 4 * MAX_PAIRS;
+
 static void estimate_cells(word_stream_t &cells, word_stream_t &estimates, pairs_t pairs,
                            music_span_t span, order_threshold_t order_threshold,
                            eigen_floor_t eigen_floor, walk_t walk, errors_t &errors) {
@@ -108,9 +118,7 @@ static void estimate_cells(word_stream_t &cells, word_stream_t &estimates, pairs
     hls::stream<MatrixRow> rows("rows");
     hls::stream<EigenRow> eigen("eigen");
     hls::stream<Result> results("results");
-// `repeats` bypasses two stages, so it has room for their cells. A shallower queue would slow the
-// kernel but not lock it, as the output repeats a cell before it waits for that cell's result.
-#pragma HLS stream variable = repeats depth = 4 * MAX_PAIRS
+#pragma HLS stream variable = repeats depth = REPEAT_DEPTH
 #pragma HLS stream variable = rows depth = SUBARRAY
 #pragma HLS stream variable = eigen depth = SUBARRAY
     covariance_stage(cells, pairs, repeats, levels, rows, errors);

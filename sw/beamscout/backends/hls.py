@@ -57,6 +57,7 @@ def _library(lanes: int, parallel: int) -> CDLL:
     sources = sorted(p for p in native.ROOT.glob("hls/*/*") if p.suffix in (".h", ".cpp"))
     command = [
         *(compiler(), "-std=c++14", "-O2", "-DNDEBUG", "-DBEAMSCOUT_FAST_HOST"),
+        "-DDISABLE_MAX_HLS_STREAM_DEPTH_PRINT",  # Vitis's headers would write on stdout at exit
         *(f"-DBEAMSCOUT_LANES={lanes}", f"-DBEAMSCOUT_PARALLEL={parallel}"),
         *("-isystem", str(amd_headers()), "-shared", "-fPIC", "-fvisibility=hidden"),
         # The system's C++ library, which SciPy may have loaded first, could be too old.
