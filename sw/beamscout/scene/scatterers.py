@@ -6,8 +6,9 @@ import numpy as np
 
 from beamscout.arraytypes import Complexes, Floats
 from beamscout.scene import geometry
+from beamscout.scene.bodies import body
 from beamscout.scene.geometry import RandomPaths, power_ratio
-from beamscout.scene.scenario import Mover, Scenario
+from beamscout.scene.scenario import Scenario
 
 
 @dataclass(frozen=True)
@@ -33,13 +34,13 @@ class Scatterers:
 def scatterers_at(scenario: Scenario, paths: RandomPaths, time_s: float) -> Scatterers:
     """Return the echoes of users, their ghosts and multipath, traffic and clutter."""
     now = np.array([time_s])
-    level = power_ratio(scenario.radar.snr_db - scenario.user[0].rcs_dbsm)
+    level = power_ratio(scenario.radar.snr_db - scenario.user[0].mean_rcs_dbsm)
 
-    def open_amplitude(point: Complexes, rcs: Floats) -> Floats:
+    def open_amplitude(point: Complexes, root_rcs: Complexes | float) -> Complexes:
         # Echo power falls as RCS / r^4, so a one-way power gain is a two-way amplitude gain.
-        return np.sqrt(level * rcs) * geometry.spreading(scenario, point)
+        return level**0.5 * root_rcs * geometry.spreading(scenario, point)
 
-    def direct(point: Complexes, velocity: Complexes, amplitude: Floats) -> Scatterers:
+    def direct(point: Complexes, velocity: Complexes, amplitude: Complexes) -> Scatterers:
         sine = geometry.bearing(point).real
         amplitude = amplitude * geometry.back_plane(point)
         rate = geometry.range_rate(point, velocity)
@@ -47,8 +48,9 @@ def scatterers_at(scenario: Scenario, paths: RandomPaths, time_s: float) -> Scat
 
     parts = []
     for index, user in enumerate(scenario.user):
-        point, velocity, rcs = body(user, now)
-        amplitude = open_amplitude(point, rcs)
+        seen = body(user, time_s)
+        point, velocity = seen.point, seen.velocity
+        amplitude = open_amplitude(point, seen.amplitude)
         parts.append(direct(point, velocity, amplitude * geometry.blockage(scenario, now)))
         for reflector in scenario.reflector:
             mirror = np.full(len(point), complex(*reflector.position_m))
@@ -59,7 +61,8 @@ def scatterers_at(scenario: Scenario, paths: RandomPaths, time_s: float) -> Scat
             parts.append(Scatterers(amplitude * gain + 0j, length, rate, sine, sine))
         # Equation 3: out along the line of sight, and back by a random path.
         centre = geometry.position(user, now)
-        alpha = open_amplitude(centre, rcs.sum()) * geometry.back_plane(centre) ** 0.5
+        alpha = open_amplitude(centre, power_ratio(user.mean_rcs_dbsm / 2))
+        alpha *= geometry.back_plane(centre) ** 0.5
         alpha *= (
             geometry.blockage(scenario, now) * power_ratio(-scenario.multipath.loss_db)
         ) ** 0.5
@@ -73,17 +76,11 @@ def scatterers_at(scenario: Scenario, paths: RandomPaths, time_s: float) -> Scat
             )
         )
     for mover in scenario.traffic:
-        point, velocity, rcs = body(mover, now)
-        parts.append(direct(point, velocity, open_amplitude(point, rcs)))
+        seen = body(mover, time_s)
+        parts.append(direct(seen.point, seen.velocity, open_amplitude(seen.point, seen.amplitude)))
     point = np.array([complex(*c.position_m) for c in scenario.clutter], complex)
-    rcs = np.array([power_ratio(c.rcs_dbsm) for c in scenario.clutter])
-    parts.append(direct(point, np.zeros_like(point), open_amplitude(point, rcs)))
+    root_rcs = np.array([power_ratio(c.rcs_dbsm / 2) for c in scenario.clutter], complex)
+    parts.append(direct(point, np.zeros_like(point), open_amplitude(point, root_rcs)))
     return Scatterers(
         *(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(Scatterers))
     )
-
-
-def body(mover: Mover, now: Floats) -> tuple[Complexes, Complexes, Floats]:
-    """Return the position, velocity and RCS (m^2) of each of a mover's scattering centres."""
-    velocity = np.array([complex(*mover.velocity_mps)])
-    return geometry.position(mover, now), velocity, np.array([power_ratio(mover.rcs_dbsm)])

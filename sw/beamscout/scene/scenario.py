@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from beamscout.arraytypes import Floats
 from beamscout.errors import InputError
@@ -80,10 +80,17 @@ class Multipath(Table, frozen=True):
 class Mover(Table, frozen=True):
     """A user, or traffic."""
 
-    model: Literal["point"] = "point"
+    model: Literal["point", "pedestrian", "car"] = "point"
     position_m: tuple[Coordinate, Coordinate] = (20.0, 15.0)
     velocity_mps: tuple[Speed, Speed] = (3.0, 0.0)
-    rcs_dbsm: Level = 0.0
+    rcs_dbsm: Level | UnsetType = UNSET
+
+    @property
+    def mean_rcs_dbsm(self) -> float:
+        """As stated, or else the paper's: 10 for a car and 0 for the others."""
+        if isinstance(self.rcs_dbsm, UnsetType):
+            return 10.0 if self.model == "car" else 0.0
+        return self.rcs_dbsm
 
 
 class Reflector(Table, frozen=True):
