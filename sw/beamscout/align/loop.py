@@ -1,18 +1,22 @@
-"""The slot loop."""
+"""The slot loop. It runs on any ``Radio``, and sees nothing of the truth."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 
 import numpy as np
 
+from beamscout.align.meter import ANSWER, MeteredBandit
+from beamscout.align.radio import Radio
+from beamscout.align.station import Station
 from beamscout.align.timing import decision_time_s, sweep_time_s
-from beamscout.align.trial import Stream, Trial
 from beamscout.arraytypes import Floats, Ints
 from beamscout.backends.base import Backend
 from beamscout.bandits.policy import Action, Policy, Probe, Request
 from beamscout.errors import InputError
-from beamscout.phy.link import FEEDBACK_FLOOR
+from beamscout.kernels.settings import RadarSettings
+from beamscout.radar import Sweep, sense
+from beamscout.scene.scenario import Scenario
 
 NO_BEAM = -1
 
@@ -24,85 +28,111 @@ class History:
     Attributes:
         beam: (slots,) the beam that carried data, or ``NO_BEAM``.
         share: (slots,) of the slot that was left for data.
+        sweep_s: when each of its sweeps began.
     """
 
     beam: Ints
     share: Floats
+    sweep_s: tuple[float, ...] = ()
 
 
-def play(trial: Trial, policies: Sequence[Policy], backend: Backend) -> History:
-    """Run one policy for each user through the trial. The users take the slots in turn."""
-    slots, beams = trial.snr.shape
-    overheads = _Overheads(trial, policies, backend)
-    chosen = [NO_BEAM] * slots
-    # Plain lists, a memoryview and bound methods keep NumPy's scalar cost out of the loop.
-    snr, errors = trial.snr.reshape(-1).data, trial.feedback_error.tolist()
-    turns = cycle([(policy.choose, policy.observe) for policy in policies])
-    for slot, (choose, observe) in zip(range(slots), turns, strict=False):
-        beam = None if overheads.owed_s else choose(slot)
-        if type(beam) is not int or not 0 <= beam < beams:
-            beam = overheads.settle(slot, beam)
-            if beam == NO_BEAM:
-                continue
-        chosen[slot] = beam
-        value = snr[slot * beams + beam]
-        observe(beam, value * errors[slot] if value >= FEEDBACK_FLOOR else 0.0)
-    used = np.array(chosen)
-    share = 1 - (overheads.spent_s + overheads.decision_s) / trial.scenario.timing.slot_s
-    return History(np.where(share > 0, used, NO_BEAM), np.maximum(share, 0) * (used != NO_BEAM))
+class Loop:
+    """One policy for each user, on one radio. The users take the slots in turn.
 
+    Sweeps and probes come at the start of a slot, and may run on into later ones.
 
-class _Overheads:
-    """Sweeps and probes. They come at the start of a slot, and may run on into later ones.
-
-    Attributes:
-        spent_s: (slots,) on them.
-        owed_s: what the last one still needs of the slots to come.
+    Args:
+        scenario: the base station's settings, and the number of slots. Its scene is not read.
+        rngs: each user's random stream.
     """
 
-    def __init__(self, trial: Trial, policies: Sequence[Policy], backend: Backend) -> None:
-        self._trial, self._policies, self._backend = trial, policies, backend
-        self._probe_errors = self._draw_probe_errors()
-        self.decision_s = decision_time_s(trial.scenario) if policies[0].uses_kernel else 0.0
-        self.spent_s = np.zeros(trial.scenario.slots)
-        self.owed_s = 0.0
+    def __init__(
+        self,
+        radio: Radio,
+        maker: Callable[[Station], Policy],
+        backend: Backend,
+        scenario: Scenario,
+        rngs: Sequence[np.random.Generator],
+    ) -> None:
+        self._radio, self._backend, self._scenario = radio, backend, scenario
+        self._chosen: list[int] = []
+        self._accesses = [0] * scenario.slots
+        self._spent_s = np.zeros(scenario.slots)
+        self._sweep_s: list[float] = []
+        self._owed_s = 0.0
+        self._decision_s = decision_time_s(scenario)
+        kernels = backend.bandits(len(rngs), scenario.codebook.beams)
+        self.policies = [
+            maker(Station.of(scenario, MeteredBandit(kernel, self._charge), rng))
+            for kernel, rng in zip(kernels, rngs, strict=True)
+        ]
 
-    def settle(self, slot: int, action: Action | None) -> int:
+    def play(self) -> History:
+        """Run all the slots."""
+        scenario, radio = self._scenario, self._radio
+        beams, steered = scenario.codebook.beams, NO_BEAM
+        steer, send, read_snr, record = radio.steer, radio.send, radio.read_snr, self._chosen.append
+        turns = cycle([(policy.choose, policy.observe) for policy in self.policies])
+        for slot, (choose, observe) in zip(range(scenario.slots), turns, strict=False):
+            beam = None if self._owed_s else choose(slot)
+            if type(beam) is not int or not 0 <= beam < beams:
+                beam, steered = self._settle(slot, beam), NO_BEAM
+                if beam == NO_BEAM:
+                    record(beam)
+                    continue
+            if beam != steered:
+                steer(steered := beam)
+            send(slot)
+            observe(beam, read_snr())
+            record(beam)
+        used = np.array(self._chosen)
+        answers = np.array(self._accesses) / ANSWER + self.policies[0].uses_kernel
+        share = 1 - (self._spent_s + answers * self._decision_s) / scenario.timing.slot_s
+        sent = (share > 0) & (used != NO_BEAM)
+        return History(np.where(sent, used, NO_BEAM), share * sent + 0.0, tuple(self._sweep_s))
+
+    def _charge(self, accesses: int) -> None:
+        self._accesses[len(self._chosen)] += accesses
+
+    def _settle(self, slot: int, action: Action | None) -> int:
         """Serve requests until the policy names a beam for data, or the slot is gone."""
-        scenario, policy = self._trial.scenario, self._policies[slot % len(self._policies)]
+        scenario, policy = self._scenario, self.policies[slot % len(self.policies)]
         slot_s, probe_s = scenario.timing.slot_s, scenario.link.probe_s
-        spent_s, beam = self.owed_s, NO_BEAM
+        spent_s, beam = self._owed_s, NO_BEAM
         while spent_s < slot_s:
             if action is None and spent_s:
                 action = policy.choose(slot)
             if action is Request.IDLE:
                 break
             if action is Request.SWEEP:
-                sweep = self._trial.sweep(slot * slot_s + spent_s, self._backend)
-                spent_s += sweep_time_s(scenario, sweep)
-                for listener in self._policies:
-                    listener.sensed(sweep)
+                spent_s += self._sweep(slot * slot_s + spent_s)
             elif isinstance(action, Probe) and probe_s < slot_s:
                 probed = self._checked(action.arm)
-                value = float(self._trial.snr[slot, probed])
-                spent_s += probe_s
-                error = next(self._probe_errors)
-                policy.observe(probed, value * error if value >= FEEDBACK_FLOOR else 0.0)
+                self._radio.steer(probed)
+                self._radio.send(slot, probe=True)
+                policy.observe(probed, self._radio.read_snr())
+                spent_s += probe_s + policy.uses_kernel * self._decision_s
             else:
                 beam = self._checked(action.arm if isinstance(action, Probe) else action)
                 break
             action = None
-        self.spent_s[slot], self.owed_s = min(spent_s, slot_s), max(spent_s - slot_s, 0.0)
+        self._spent_s[slot], self._owed_s = min(spent_s, slot_s), max(spent_s - slot_s, 0.0)
         return beam
 
+    def _sweep(self, time_s: float) -> float:
+        """Sweep, tell every user's policy, and return the time that it took."""
+        sweep, radar = self._radio.sweep(time_s), self._scenario.radar
+        if not isinstance(sweep, Sweep):
+            settings = RadarSettings(false_alarm=radar.false_alarm)
+            sweep = sense(sweep, self._backend, settings, radar.moving_mps)
+        self._sweep_s.append(time_s)
+        for listener in self.policies:
+            listener.sensed(sweep)
+        return sweep_time_s(self._scenario, sweep)
+
     def _checked(self, beam: object) -> int:
-        beams = self._trial.snr.shape[1]
+        beams = self._scenario.codebook.beams
         if not (isinstance(beam, int | np.integer) and 0 <= beam < beams):
-            name = type(self._policies[0]).__name__
+            name = type(self.policies[0]).__name__
             raise InputError(f"policy {name} chose {beam!r}; choose a beam from 0 to {beams - 1}")
         return int(beam)
-
-    def _draw_probe_errors(self) -> Iterator[float]:
-        rng = self._trial.rng(Stream.PROBES)
-        while True:
-            yield from self._trial.feedback_errors(rng, 256).tolist()

@@ -1,31 +1,14 @@
 """The alignment policies by name, and those that need the radar."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TypeAlias
 
-from beamscout.arraytypes import Floats
-from beamscout.bandits.policy import Action, Player, Policy, Request
+from beamscout.align.station import Station
+from beamscout.bandits.policy import Action, Policy, Request
 from beamscout.bandits.ucb import Ucb
 from beamscout.bandits.uniform import Uniform
+from beamscout.errors import InputError
 from beamscout.radar import Sweep
-
-
-@dataclass(frozen=True)
-class Station(Player):
-    """What the base station knows of itself. Arms are beams, and values are linear SNRs.
-
-    Attributes:
-        beam_angles_deg: (arms,) the codebook.
-        elements: the array's size.
-        slot_s: the length of a slot.
-        probe_s: the time that a ``Probe`` takes.
-    """
-
-    beam_angles_deg: Floats
-    elements: int
-    slot_s: float
-    probe_s: float
 
 
 class UcbIsac(Ucb):
@@ -53,3 +36,11 @@ POLICIES: dict[str, PolicyMaker] = {
     "ucb": Ucb,
     "ucb-isac": UcbIsac,
 }
+DEFAULT = "ucb-isac"
+
+
+def find_policy(name: str) -> PolicyMaker:
+    """Return the policy called ``name``."""
+    if name not in POLICIES:
+        raise InputError(f"policy: there is no {name!r}; choose from {', '.join(POLICIES)}")
+    return POLICIES[name]

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from beamscout.align.loop import History, play
+from beamscout.align.loop import History, Loop
 from beamscout.align.metrics import Metrics, score
-from beamscout.align.policies import POLICIES, PolicyMaker, Station
+from beamscout.align.policies import POLICIES, PolicyMaker, find_policy
+from beamscout.align.simulated import SimulatedRadio
 from beamscout.align.trial import Stream, Trial
 from beamscout.arraytypes import Floats
 from beamscout.backends import get_backend
@@ -90,9 +91,10 @@ def simulate(
             if maker is None:
                 history = History(trial.best_beam, np.ones(scenario.slots))
             else:
-                players = [maker(station) for station in _stations(trial, kernels)]
-                history = play(trial, players, kernels)
-                if players[0].uses_kernel:
+                rngs = [trial.rng(Stream.POLICY, user) for user in range(len(scenario.user))]
+                loop = Loop(SimulatedRadio(trial, kernels), maker, kernels, scenario, rngs)
+                history = loop.play()
+                if loop.policies[0].uses_kernel:
                     ucb_cycles = kernels.ucb_cycles() or ucb_cycles
             metrics, regret = score(trial, history)
             result = results.setdefault(name, PolicyResult([], np.zeros_like(regret), history))
@@ -107,23 +109,4 @@ def _makers(policies: Iterable[str] | Mapping[str, PolicyMaker] | None) -> dict[
     if isinstance(policies, Mapping):
         return dict(policies)
     names = [policies] if isinstance(policies, str) else list(policies or POLICIES)
-    for name in names:
-        if name not in POLICIES:
-            raise InputError(f"policy: there is no {name!r}; choose from {', '.join(POLICIES)}")
-    return {name: POLICIES[name] for name in names}
-
-
-def _stations(trial: Trial, backend: Backend) -> list[Station]:
-    scenario, beams = trial.scenario, trial.scenario.codebook.beams
-    return [
-        Station(
-            arms=beams,
-            kernel=kernel,
-            rng=trial.rng(Stream.POLICY, user),
-            beam_angles_deg=scenario.codebook.angles_deg,
-            elements=scenario.array.elements,
-            slot_s=scenario.timing.slot_s,
-            probe_s=min(scenario.link.probe_s, scenario.timing.slot_s),
-        )
-        for user, kernel in enumerate(backend.bandits(len(scenario.user), beams))
-    ]
+    return {name: find_policy(name) for name in names}

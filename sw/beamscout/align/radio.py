@@ -1,0 +1,30 @@
+"""What the slot loop needs of a front end, simulated or real."""
+
+from typing import Protocol
+
+from beamscout.phy.sweep import Capture
+from beamscout.radar import Sweep
+
+
+class Radio(Protocol):
+    """A base station's front end. Beams are indices into the scenario's codebook.
+
+    The loop never reads a clock. It passes the slot or the time, counted from the run's start,
+    and a real front end waits for it. Users take the slots in turn: slot ``s`` is for user
+    ``s % users``.
+    """
+
+    def steer(self, beam: int) -> None:
+        """Point the array. It stays there until the next call, or the next sweep."""
+
+    def sweep(self, time_s: float) -> Capture | Sweep:
+        """Send the radar's pulses on every beam, starting at ``time_s``, and return the echoes.
+
+        The loop runs them through its back end. Return a ``Sweep`` if that is already done.
+        """
+
+    def send(self, slot: int, probe: bool = False) -> None:
+        """Send data for the rest of ``slot``, or with ``probe`` one short training frame in it."""
+
+    def read_snr(self) -> float:
+        """Return the linear SNR that the user fed back for the last ``send``, or 0 for none."""

@@ -1,0 +1,40 @@
+"""The simulator's front end."""
+
+from collections.abc import Iterator
+
+from beamscout.align.radio import Radio
+from beamscout.align.trial import Stream, Trial
+from beamscout.backends.base import Backend
+from beamscout.phy.link import FEEDBACK_FLOOR
+from beamscout.radar import Sweep
+
+
+class SimulatedRadio(Radio):
+    """A radio in the world of ``trial``. Policies that sweep at one time share the result."""
+
+    def __init__(self, trial: Trial, backend: Backend) -> None:
+        self._trial, self._backend = trial, backend
+        # A memoryview and a list keep NumPy's scalar cost out of the slot loop.
+        self._snr, self._beams = trial.snr.reshape(-1).data, trial.snr.shape[1]
+        self._errors: list[float] = trial.feedback_error.tolist()
+        self._probe_errors = self._draw_probe_errors()
+        self._beam, self._feedback = 0, 0.0
+
+    def steer(self, beam: int) -> None:
+        self._beam = beam
+
+    def sweep(self, time_s: float) -> Sweep:
+        return self._trial.sweep(time_s, self._backend)
+
+    def send(self, slot: int, probe: bool = False) -> None:
+        snr = self._snr[slot * self._beams + self._beam]
+        error = next(self._probe_errors) if probe else self._errors[slot]
+        self._feedback = snr * error if snr >= FEEDBACK_FLOOR else 0.0
+
+    def read_snr(self) -> float:
+        return self._feedback
+
+    def _draw_probe_errors(self) -> Iterator[float]:
+        rng = self._trial.rng(Stream.PROBES)
+        while True:
+            yield from self._trial.feedback_errors(rng, 256).tolist()

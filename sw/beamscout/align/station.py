@@ -1,0 +1,40 @@
+"""What a policy is told of its base station."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from beamscout.arraytypes import Floats
+from beamscout.backends.base import Bandit
+from beamscout.bandits.policy import Player
+from beamscout.scene.scenario import Scenario
+
+
+@dataclass(frozen=True)
+class Station(Player):
+    """What the base station knows of itself. Arms are beams, and values are linear SNRs.
+
+    Attributes:
+        beam_angles_deg: (arms,) the codebook.
+        elements: the array's size.
+        slot_s: the length of a slot.
+        probe_s: the time that a ``Probe`` takes.
+    """
+
+    beam_angles_deg: Floats
+    elements: int
+    slot_s: float
+    probe_s: float
+
+    @classmethod
+    def of(cls, scenario: Scenario, kernel: Bandit, rng: np.random.Generator) -> "Station":
+        """Take the settings from ``scenario``, and nothing of its scene."""
+        return cls(
+            arms=scenario.codebook.beams,
+            kernel=kernel,
+            rng=rng,
+            beam_angles_deg=scenario.codebook.angles_deg,
+            elements=scenario.array.elements,
+            slot_s=scenario.timing.slot_s,
+            probe_s=min(scenario.link.probe_s, scenario.timing.slot_s),
+        )

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from beamscout.align import run_live, simulate
+from beamscout.align.trial import Trial
+from beamscout.errors import InputError
+from beamscout.scene.scenario import Mover, Scenario
+
+AWAY = Scenario(slots=300, user=(Mover(position_m=(0, 10), velocity_mps=(0, 2)),))
+
+
+class Bench:
+    """A front end that hands over raw echoes, and whose array a sweep leaves anywhere."""
+
+    def __init__(self):
+        self.world, self.beam = Trial(AWAY), None
+
+    def steer(self, beam):
+        self.beam = beam
+
+    def sweep(self, time_s):
+        self.beam = None
+        return self.world.capture(time_s)
+
+    def send(self, slot, probe=False):
+        self.snr = float(self.world.snr[slot, int(self.beam)])
+        self.snr *= self.world.feedback_error[slot] * (self.snr >= 10**-0.5)
+
+    def read_snr(self):
+        return self.snr
+
+
+@pytest.mark.parametrize("policy", ["ucb", "ucb-isac"])
+def test_a_front_end_of_ones_own_gives_the_simulators_run(policy):
+    live = run_live(Bench(), policy, scenario=Scenario(slots=300))
+    simulated = simulate(AWAY, [policy], trials=1).policies[policy].first
+    np.testing.assert_array_equal(live.beam, simulated.beam)
+    np.testing.assert_array_equal(live.share, simulated.share)
+
+
+def test_the_oracle_cannot_run_live():
+    with pytest.raises(InputError, match="truth"):
+        run_live(Bench(), "oracle")
