@@ -1,0 +1,53 @@
+# Vivado's flows, and the tests of the PYNQ path. See docs/board.md.
+
+PART ?= xczu28dr-ffvg1517-2-e
+CLOCK_MHZ ?= 220
+# rtl or hls
+KERNELS_FROM ?= rtl
+VIVADO ?= vivado
+VIVADO_JOBS ?= 4
+
+.PHONY: ip vivado-ooc overlay wheel test-board
+
+define run_vivado
+	$(if $(shell command -v "$(VIVADO)"),,$(error $(VIVADO) is not on PATH; source Vivado's settings64.sh))
+	@mkdir -p build/logs
+	"$(VIVADO)" -mode batch -nojournal -notrace -log build/logs/$@.log -source overlays/$(1) -tclargs \
+		part=$(PART) clock_mhz=$(CLOCK_MHZ) build=build library=$(KERNELS_FROM) jobs=$(VIVADO_JOBS)
+endef
+
+ip: ## Package the RTL kernels for Vivado's catalogue, in build/ip
+	$(call run_vivado,package_ip.tcl)
+
+vivado-ooc: ## Place and route each RTL kernel alone, and report its timing
+	$(call run_vivado,out_of_context.tcl)
+
+overlay: ip $(if $(filter hls,$(KERNELS_FROM)),hls-export) ## Build the ZCU111's .bit and .hwh, in build/overlay
+	$(call run_vivado,zcu111/build.tcl)
+
+# The board's Python, and uv, which makes the two environments several times faster than pip.
+BOARD_TOOLS := .tools-board/.installed
+UV := .tools-board/bin/uv --quiet
+IMAGE := overlays/zcu111/image.txt
+# Nothing else runs these on the oldest Python, NumPy, SciPy and Matplotlib that are supported.
+CORE_TESTS := $(addprefix tests/,align bandits cli io kernels network phy radar report scene)
+
+$(BOARD_TOOLS): | $(VENV)
+	$(PY) tools/install_board_python.py .tools-board
+	@touch $@
+
+wheel: $(BOARD_TOOLS) ## Build the wheel to copy to a board, in dist
+	rm -f dist/beamscout-*.whl
+	$(UV) build --wheel --python .tools-board/bin/python --out-dir dist
+
+# The wheel goes in as it would on a board: by pip, on top of the image's packages, unconstrained.
+test-board: wheel $(TOOLS) ## Test the wheel and notebooks on the virtual board, with pynq 3.0.1 and 4.0
+	$(UV) venv --clear --python .tools-board/bin/python .venv-board
+	$(UV) pip install --python .venv-board --requirements $(IMAGE) pip pytest nbclient
+	.venv-board/bin/python -m pip install --quiet --no-compile "$$(ls dist/beamscout-*.whl)[board]"
+	BEAMSCOUT_IMAGE=$(IMAGE) .venv-board/bin/python -m pytest tests/board $(CORE_TESTS)
+	$(UV) venv --clear --python $(PY) .venv-pynq4
+	$(UV) pip install --python .venv-pynq4 dist/beamscout-*.whl 'pynq==4.0.*' pytest
+	.venv-pynq4/bin/python -m pytest tests/board --ignore tests/board/test_notebooks.py
+
+test-extras: test-board

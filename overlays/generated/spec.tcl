@@ -1,0 +1,126 @@
+# Generated from beamscout.kernels by `make generate`. Do not edit.
+namespace eval spec {
+    variable design beamscout
+    variable kernels {matched_filter music ucb}
+    variable ip {
+        matched_filter beamscout:rtl:matched_filter:1.0
+        music beamscout:rtl:music:1.0
+        ucb beamscout:rtl:ucb:1.0
+        cell_switch beamscout:rtl:cell_switch:1.0
+        control_fanout beamscout:rtl:control_fanout:1.0
+    }
+    variable addresses {
+        matched_filter 0xA0000000
+        music 0xA0010000
+        ucb 0xA0020000
+        control 0xA0030000
+        dma_cells 0xA0040000
+        dma_samples_0 0xA0050000
+        dma_samples_1 0xA0060000
+    }
+    variable address_range 0x10000
+    variable control_bits 4
+    variable port_bits 128
+    variable sample_dmas {dma_samples_0 dma_samples_1}
+    variable dmas {
+        dma_cells {
+            c_include_sg 0
+            c_sg_length_width 26
+            c_addr_width 64
+            c_include_mm2s 1
+            c_include_s2mm 1
+            c_m_axi_mm2s_data_width 64
+            c_m_axis_mm2s_tdata_width 64
+            c_mm2s_burst_size 64
+            c_m_axi_s2mm_data_width 64
+        }
+        dma_samples_0 {
+            c_include_sg 0
+            c_sg_length_width 26
+            c_addr_width 64
+            c_include_mm2s 1
+            c_include_s2mm 0
+            c_m_axi_mm2s_data_width 128
+            c_m_axis_mm2s_tdata_width 128
+            c_mm2s_burst_size 64
+        }
+        dma_samples_1 {
+            c_include_sg 0
+            c_sg_length_width 26
+            c_addr_width 64
+            c_include_mm2s 1
+            c_include_s2mm 0
+            c_m_axi_mm2s_data_width 128
+            c_m_axis_mm2s_tdata_width 128
+            c_mm2s_burst_size 64
+        }
+    }
+    variable registers {
+        matched_filter {
+            CTRL {0x0 read-write {{AP_START 0 1} {AP_DONE 1 1} {AP_IDLE 2 1} {AP_READY 3 1} {AUTO_RESTART 7 1}}}
+            GIER {0x4 read-write {{enable 0 1}}}
+            IP_IER {0x8 read-write {{done 0 1} {ready 1 1}}}
+            IP_ISR {0xc read-write {{done 0 1} {ready 1 1}}}
+            command {0x10 read-write {{value 0 16} {arm 16 8} {user 24 4} {op 28 4}}}
+            status {0x18 read-only {{errors 0 8} {serial 8 8} {value 16 16}}}
+            identity {0x20 read-only {{version 0 8} {has_counters 8 8} {kernel 16 16}}}
+            build {0x28 read-only {{parallel 0 16} {capacity 16 16}}}
+            beams {0x30 read-write {}}
+            pairs {0x38 read-write {}}
+            threshold {0x40 read-write {}}
+            contrast {0x48 read-write {}}
+            first_cycle {0xf0 read-only {}}
+            last_cycle {0xf4 read-only {}}
+            busy_cycles {0xf8 read-only {}}
+            stall_cycles {0xfc read-only {}}
+        }
+        music {
+            CTRL {0x0 read-write {{AP_START 0 1} {AP_DONE 1 1} {AP_IDLE 2 1} {AP_READY 3 1} {AUTO_RESTART 7 1}}}
+            GIER {0x4 read-write {{enable 0 1}}}
+            IP_IER {0x8 read-write {{done 0 1} {ready 1 1}}}
+            IP_ISR {0xc read-write {{done 0 1} {ready 1 1}}}
+            command {0x10 read-write {{value 0 16} {arm 16 8} {user 24 4} {op 28 4}}}
+            status {0x18 read-only {{errors 0 8} {serial 8 8} {value 16 16}}}
+            identity {0x20 read-only {{version 0 8} {has_counters 8 8} {kernel 16 16}}}
+            build {0x28 read-only {{parallel 0 16} {capacity 16 16}}}
+            pairs {0x30 read-write {}}
+            span {0x38 read-write {}}
+            order_threshold {0x40 read-write {}}
+            eigen_floor {0x48 read-write {}}
+            walk {0x50 read-write {}}
+            first_cycle {0xf0 read-only {}}
+            last_cycle {0xf4 read-only {}}
+            busy_cycles {0xf8 read-only {}}
+            stall_cycles {0xfc read-only {}}
+        }
+        ucb {
+            CTRL {0x0 read-write {{AP_START 0 1} {AP_DONE 1 1} {AP_IDLE 2 1} {AP_READY 3 1} {AUTO_RESTART 7 1}}}
+            GIER {0x4 read-write {{enable 0 1}}}
+            IP_IER {0x8 read-write {{done 0 1} {ready 1 1}}}
+            IP_ISR {0xc read-write {{done 0 1} {ready 1 1}}}
+            command {0x10 read-write {{value 0 16} {arm 16 8} {user 24 4} {op 28 4}}}
+            status {0x18 read-only {{errors 0 8} {serial 8 8} {value 16 16}}}
+            identity {0x20 read-only {{version 0 8} {has_counters 8 8} {kernel 16 16}}}
+            build {0x28 read-only {{parallel 0 16} {capacity 16 16}}}
+            scale {0x30 read-write {}}
+            count {0x38 read-write {}}
+            total_1 {0x40 read-write {}}
+            total_2 {0x44 read-write {}}
+            enable_1 {0x4c read-write {}}
+            enable_2 {0x50 read-write {}}
+            enable_3 {0x54 read-write {}}
+            enable_4 {0x58 read-write {}}
+            enable_5 {0x5c read-write {}}
+            enable_6 {0x60 read-write {}}
+            enable_7 {0x64 read-write {}}
+            enable_8 {0x68 read-write {}}
+            arm_count {0x70 read-only {}}
+            arm_total_1 {0x78 read-only {}}
+            arm_total_2 {0x7c read-only {}}
+            first_cycle {0xf0 read-only {}}
+            last_cycle {0xf4 read-only {}}
+            busy_cycles {0xf8 read-only {}}
+            stall_cycles {0xfc read-only {}}
+        }
+    }
+}
