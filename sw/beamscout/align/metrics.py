@@ -34,13 +34,12 @@ class Metrics:
 def score(trial: Trial, history: History) -> tuple[Metrics, Floats]:
     """Return the metrics, and the regret up to each slot."""
     scenario, best = trial.scenario, trial.best_snr
-    slots, users = np.arange(scenario.slots), len(scenario.user)
-    snr = np.where(history.beam == NO_BEAM, 0.0, trial.snr[slots, history.beam]).astype(float)
+    snr, users = _snr(trial, history), len(scenario.user)
 
     def by_user(values: Floats) -> Floats:
         return np.array([values[user::users].mean() for user in range(users)])
 
-    correct = 0.5 + history.share * (0.5 - bit_error_rate(snr))
+    correct = 1 - slot_errors(trial, history)
     carried = by_user(history.share * spectral_efficiency(snr))
     regret = np.cumsum(1 - snr / best) / users
     metrics = Metrics(
@@ -50,3 +49,21 @@ def score(trial: Trial, history: History) -> tuple[Metrics, Floats]:
         regret=float(regret[-1]),
     )
     return metrics, regret
+
+
+def slot_errors(trial: Trial, history: History) -> Floats:
+    """Return each slot's BER. The part of a slot that carries no data counts as a half.
+
+    On the ``sector`` link an aligned beam makes no error, and any other is dead.
+    """
+    snr = _snr(trial, history)
+    if trial.scenario.link.model == "sector":
+        errors = 0.5 * (snr < ALIGNED * trial.best_snr)
+    else:
+        errors = bit_error_rate(snr)
+    return 0.5 - history.share * (0.5 - errors)
+
+
+def _snr(trial: Trial, history: History) -> Floats:
+    chosen = trial.snr[np.arange(len(history.beam)), history.beam]
+    return np.where(history.beam == NO_BEAM, 0.0, chosen).astype(float)

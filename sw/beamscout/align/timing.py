@@ -20,6 +20,6 @@ def sweep_time_s(scenario: Scenario, sweep: Sweep) -> float:
 
 
 def decision_time_s(scenario: Scenario) -> float:
-    """Return what one answer from the ``ucb`` kernel takes."""
+    """Return what one answer from the ``ucb`` kernel takes. The host's part holds the bus."""
     timing = scenario.timing
     return ucb_cycles(scenario.codebook.beams) / timing.clock_hz + timing.host_slot_s

@@ -60,13 +60,24 @@ class Link(Table, frozen=True):
     snr_db: Level = 0.0
     feedback_noise_db: Annotated[float, Meta(ge=0, le=20)] = 1.0
     probe_s: Interval = 0.004
+    model: Literal["physical", "sector"] = "physical"
 
 
 class Timing(Table, frozen=True):
+    """The host's times are estimates that no board has checked: see docs/reproduction.md."""
+
     slot_s: Interval = 0.004
     clock_hz: Annotated[float, Meta(ge=1e3, le=1e10)] = 100e6
-    host_sweep_s: Seconds = 0.0
-    host_slot_s: Seconds = 0.0
+    host_sweep_s: Seconds = 1.4e-3
+    host_slot_s: Seconds = 45e-6
+
+
+class Restart(Table, frozen=True):
+    """When the paper's learners start afresh. Each rule is off unless it is set."""
+
+    dwell: bool = False
+    drop_db: Loss = 0.0
+    period_slots: Annotated[int, Meta(ge=0, le=1_000_000)] = 0
 
 
 class Multipath(Table, frozen=True):
@@ -119,6 +130,7 @@ class Scenario(Table, frozen=True):
     radar: Radar = Radar()
     link: Link = Link()
     timing: Timing = Timing()
+    restart: Restart = Restart()
     multipath: Multipath = Multipath()
     user: Annotated[tuple[Mover, ...], Meta(min_length=1, max_length=UCB_USERS)] = (Mover(),)
     traffic: Annotated[tuple[Mover, ...], Meta(max_length=1000)] = ()
