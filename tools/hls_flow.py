@@ -34,8 +34,7 @@ def build_testbench(kernel: str, folder: Path) -> Path:
     program = folder / f"{kernel}_testbench"
     folder.mkdir(parents=True, exist_ok=True)
     command = [
-        *(hls.compiler(), "-std=c++14", "-Og", f"-DCALL=call_{kernel}", "-pthread"),
-        *("-static-libstdc++", "-static-libgcc", "-isystem", str(hls.amd_headers())),
+        *(hls.compiler(), *hls.host_flags(), "-Og", f"-DCALL=call_{kernel}"),
         *(f"-I{path}" for path in sorted(SOURCES.iterdir()) if path.is_dir()),
         *(str(SOURCES / kernel / f"{kernel}.cpp"), str(SOURCES / "host" / "testbench.cpp")),
     ]

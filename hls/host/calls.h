@@ -24,7 +24,7 @@ struct Job {
     uint32_t *registers; // the whole register space
     const uint8_t *packet;
     size_t packet_bytes;
-    std::vector<uint64_t> answer;
+    std::vector<uint64_t> answer{};
     // The kernel took the whole packet, and its answer was one packet of whole words.
     bool well_formed = true;
 

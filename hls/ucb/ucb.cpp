@@ -53,7 +53,7 @@ static bool allowed(const command_word_t &command, const User &user, const Stati
     case OP_CHOOSE:
         return true;
     case OP_LOAD: // A mean must fit the reward's format. Adding rewards keeps it there.
-        return owned && (given.total >> REWARD_BITS < given.count || given.total == 0);
+        return owned && ((given.total >> REWARD_BITS) < given.count || given.total == 0);
     case OP_SET_TIME:
         return given.count != 0;
     case OP_ASSIGN:

@@ -52,16 +52,24 @@ def compiler() -> str:
     raise BackendError("the hls back end needs a C++ compiler; install g++")
 
 
+def host_flags() -> list[str]:
+    """Return the flags that any host build of the kernels needs."""
+    return [
+        *("-std=c++14", "-pthread", "-isystem", str(amd_headers())),
+        # Vitis's own headers would want its floating-point library, and write on stdout at exit.
+        *("-DHLS_NO_XIL_FPO_LIB", "-DDISABLE_MAX_HLS_STREAM_DEPTH_PRINT"),
+        # The system's C++ library, which SciPy may have loaded first, could be too old.
+        *("-static-libstdc++", "-static-libgcc"),
+    ]
+
+
 @cache
 def _library(lanes: int, parallel: int) -> CDLL:
     sources = sorted(p for p in native.ROOT.glob("hls/*/*") if p.suffix in (".h", ".cpp"))
     command = [
-        *(compiler(), "-std=c++14", "-O2", "-DNDEBUG", "-DBEAMSCOUT_FAST_HOST"),
-        "-DDISABLE_MAX_HLS_STREAM_DEPTH_PRINT",  # Vitis's headers would write on stdout at exit
+        *(compiler(), *host_flags(), "-O2", "-DNDEBUG", "-DBEAMSCOUT_FAST_HOST"),
         *(f"-DBEAMSCOUT_LANES={lanes}", f"-DBEAMSCOUT_PARALLEL={parallel}"),
-        *("-isystem", str(amd_headers()), "-shared", "-fPIC", "-fvisibility=hidden"),
-        # The system's C++ library, which SciPy may have loaded first, could be too old.
-        *("-static-libstdc++", "-static-libgcc", "-Wl,-Bsymbolic,--exclude-libs,ALL"),
+        *("-shared", "-fPIC", "-fvisibility=hidden", "-Wl,-Bsymbolic,--exclude-libs,ALL"),
         *("-o", native.LIBRARY, "fabric.cpp"),
     ]
     library = native.load("hls", sources, command, compiler)
