@@ -43,10 +43,10 @@ wheel: $(BOARD_TOOLS) ## Build the wheel to copy to a board, in dist
 # The wheel goes in as it would on a board: by pip, on top of the image's packages, unconstrained.
 test-board: wheel $(TOOLS) ## Test the wheel and notebooks on the virtual board, with pynq 3.0.1 and 4.0
 	$(UV) venv --clear --python .tools-board/bin/python .venv-board
-	$(UV) pip install --python .venv-board --requirements $(IMAGE) pip pytest nbclient
+	$(UV) pip install --python .venv-board --requirements $(IMAGE) pip pytest-xdist nbclient
 	.venv-board/bin/python -m pip install --quiet --no-compile "$$(ls dist/beamscout-*.whl)[board]"
-	BEAMSCOUT_IMAGE=$(IMAGE) .venv-board/bin/python -m pytest tests/board $(CORE_TESTS)
-	$(UV) venv --clear --python $(PY) .venv-pynq4
+	BEAMSCOUT_IMAGE=$(IMAGE) .venv-board/bin/python -m pytest -n auto tests/board $(CORE_TESTS)
+	$(UV) venv --clear --python .tools-board/bin/python .venv-pynq4
 	$(UV) pip install --python .venv-pynq4 dist/beamscout-*.whl 'pynq==4.0.*' pytest
 	.venv-pynq4/bin/python -m pytest tests/board --ignore tests/board/test_notebooks.py
 
