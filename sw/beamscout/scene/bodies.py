@@ -6,7 +6,7 @@ import numpy as np
 
 from beamscout.arraytypes import Complexes, Floats
 from beamscout.phy.band import CELL_M, WAVELENGTH_M
-from beamscout.scene import car, geometry, pedestrian
+from beamscout.scene import car, geometry, pedestrian, tracks
 from beamscout.scene.scenario import Mover
 
 #: Plates within a range cell, this far across and this close in velocity are one centre.
@@ -32,12 +32,15 @@ class Body:
 
 def body(mover: Mover, time_s: float) -> Body:
     """Return the mover's scattering centres. It faces the way it goes, or +y if it stands."""
+    if mover.model == "tracks":
+        points, velocities, rcs_dbsm = tracks.states(mover, time_s)
+        return Body(points, velocities, 10 ** (rcs_dbsm / 20) + 0j)
     centre, velocity = geometry.position(mover, np.array([time_s])), complex(*mover.velocity_mps)
     heading = velocity / abs(velocity) if velocity else 1j
     rcs = geometry.power_ratio(mover.mean_rcs_dbsm)
     if mover.model == "pedestrian":
-        place, motion = pedestrian.pedestrian(abs(velocity), time_s)
-        amplitude = np.sqrt(rcs * pedestrian.SHARES) + 0j
+        place, motion = pedestrian.pedestrian(abs(velocity), (centre[0] / heading).real)
+        amplitude = rcs**0.5 * pedestrian.AMPLITUDES
         return Body(centre + heading * place, velocity + heading * motion, amplitude)
     if mover.model == "car":
         return _gathered(car_plates(centre[0], heading, abs(velocity), rcs), heading)

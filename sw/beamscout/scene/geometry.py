@@ -6,6 +6,7 @@ import numpy as np
 
 from beamscout.arraytypes import Complexes, Floats
 from beamscout.phy.band import MAX_RANGE_M
+from beamscout.scene import tracks
 from beamscout.scene.scenario import Mover, Scenario
 
 #: Power stops growing inside this range, where the far-field laws no longer hold.
@@ -38,6 +39,8 @@ def draw_paths(scenario: Scenario, rng: np.random.Generator) -> RandomPaths:
 
 
 def position(mover: Mover, time_s: Floats) -> Complexes:
+    if mover.model == "tracks":
+        return tracks.centre(mover, time_s)
     return complex(*mover.position_m) + complex(*mover.velocity_mps) * time_s
 
 
@@ -57,7 +60,7 @@ def power_ratio(decibels: float) -> float:
 
 def spreading(scenario: Scenario, point: Complexes) -> Floats:
     """Return the one-way power gain to ``point``: ``(r0 / r)^2``, from the first user's start."""
-    start = max(abs(complex(*scenario.user[0].position_m)), NEAR_M)
+    start = max(abs(position(scenario.user[0], np.zeros(1))[0]), NEAR_M)
     return (start / np.maximum(np.abs(point), NEAR_M)) ** 2
 
 

@@ -4,6 +4,8 @@ import numpy as np
 
 from beamscout.arraytypes import Floats
 from beamscout.phy.array import array_factor
+from beamscout.phy.band import LIGHT_MPS, WAVELENGTH_M
+from beamscout.phy.ofdm import Channel
 from beamscout.scene import geometry
 from beamscout.scene.geometry import RandomPaths, power_ratio
 from beamscout.scene.scenario import Scenario
@@ -42,6 +44,35 @@ def link_snr(scenario: Scenario, paths: RandomPaths) -> Floats:
         )
     # Metrics divide by the best beam's SNR, so no loss may round it to nothing.
     return np.maximum(snr, np.finfo(np.float32).tiny, out=snr)
+
+
+def link_channel(scenario: Scenario, paths: RandomPaths, slot: int, beam: int) -> Channel:
+    """Return every path of one slot and beam, of which ``link_snr`` keeps only the strongest.
+
+    The user's array has its broadside toward the base station, and steers along that path. A random
+    path bounces at its drawn range and azimuth.
+    """
+    array, index, step_s = scenario.array, slot % len(scenario.user), 1e-6
+    time_s = slot * scenario.timing.slot_s + np.array([0, step_s])
+    user = geometry.position(scenario.user[index], time_s)
+    bounces = np.r_[
+        [complex(*reflector.position_m) for reflector in scenario.reflector],
+        paths.range_m[index] * 1j * np.exp(-1j * np.arcsin(paths.sine[index])),
+    ]
+    losses = [r.loss_db for r in scenario.reflector]
+    losses += [scenario.multipath.loss_db] * scenario.multipath.count
+    # Each path leaves toward its first point, and reaches the user from its last.
+    first, last = np.r_[user[0], bounces], np.r_[0, bounces]
+    power = np.r_[geometry.blockage(scenario, time_s)[0], [power_ratio(-loss) for loss in losses]]
+    power *= geometry.back_plane(first) * geometry.spreading(scenario, user)[0]
+    power *= power_ratio(scenario.link.snr_db) * array.elements * array.user_elements
+    leaving = geometry.bearing(first).real - scenario.codebook.sines[beam]
+    gain = np.sqrt(power) * array_factor(array.elements, leaving)
+    arriving = (geometry.bearing(last - user[0]) * geometry.bearing(user).conj()[0]).imag
+    gain *= array_factor(array.user_elements, arriving - arriving[np.abs(gain).argmax()])
+    length, later = np.abs(last) + np.abs(user[:, None] - last)
+    carrier = np.exp(-2j * np.pi * length / WAVELENGTH_M)
+    return Channel(gain * carrier, length / LIGHT_MPS, (length - later) / step_s / WAVELENGTH_M)
 
 
 def _column(values: Floats) -> Floats:

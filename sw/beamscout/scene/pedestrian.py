@@ -22,20 +22,27 @@ _SIDE = (0.01, 0.06, 0.01, 0.04, 0.005, 0.005, 0.01, 0.03, 0.005, 0.02, 0.01)
 _AREAS = np.array([*_TRUNK, *_SIDE, *_SIDE])
 
 #: (27,) each part's share of the RCS.
-SHARES = _AREAS / _AREAS.sum()
+_SHARES = _AREAS / _AREAS.sum()
+
+#: (27,) their roots, at fixed random phases, or parts that swing together would add coherently.
+AMPLITUDES = np.sqrt(_SHARES) * np.exp(2j * np.pi * np.random.default_rng(0).random(len(_SHARES)))
 
 
-def pedestrian(speed_mps: float, time_s: float) -> tuple[Complexes, Complexes]:
-    """Return each part's place and velocity against the body's steady motion: forward + j left."""
-    step_s = 1e-5
-    before, after = (_pose(speed_mps, time_s + sign * step_s) for sign in (-1, 1))
-    return (before + after) / 2, (after - before) / (2 * step_s)
+def pedestrian(speed_mps: float, along_m: float) -> tuple[Complexes, Complexes]:
+    """Return each part's place and velocity against the body's steady motion: forward + j left.
+
+    ``along_m`` is how far along its line the body is, which sets the phase of the gait.
+    """
+    step_m = 1e-5
+    before, after = (_pose(speed_mps, along_m + sign * step_m) for sign in (-1, 1))
+    return (before + after) / 2, speed_mps * (after - before) / (2 * step_m)
 
 
-def _pose(speed_mps: float, time_s: float) -> Complexes:
-    phase = 2 * np.pi * np.sqrt(speed_mps) / _STRIDE * time_s
+def _pose(speed_mps: float, along_m: float) -> Complexes:
+    stride_m = _STRIDE * np.sqrt(speed_mps)
+    phase = 2 * np.pi * along_m / (stride_m or 1.0)
     # At this swing a straight leg's foot rests on the ground as the body passes over it.
-    swing = min(_STRIDE * np.sqrt(speed_mps) / (2 * np.pi * (_THIGH + _SHIN)), 0.7)
+    swing = min(stride_m / (2 * np.pi * (_THIGH + _SHIN)), 0.7)
     trunk = np.array([0.03, 0.0, 0.02, 0.03, 0.0]) + 0.05 * swing * np.sin(2 * phase)
     sides = [_side(swing, phase + shift, left) for shift, left in ((0.0, 1), (np.pi, -1))]
     return np.concatenate([trunk, *sides])

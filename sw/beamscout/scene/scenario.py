@@ -19,6 +19,7 @@ Speed = Annotated[float, Meta(ge=-200, le=200)]
 Level = Annotated[float, Meta(ge=-100, le=100)]
 Loss = Annotated[float, Meta(ge=0, le=200)]
 Seconds = Annotated[float, Meta(ge=0, le=1e6)]
+Instant = Annotated[float, Meta(ge=-1e6, le=1e6)]
 Interval = Annotated[float, Meta(ge=1e-6, le=10)]
 Elements = Annotated[int, Meta(ge=1, le=1024)]
 Pulses = Annotated[int, Meta(ge=2 * SUBARRAY, le=2 * MAX_PAIRS, multiple_of=2)]
@@ -88,17 +89,45 @@ class Multipath(Table, frozen=True):
     top_speed_mps: Annotated[float, Meta(ge=0, le=200)] = 10.0
 
 
-class Mover(Table, frozen=True):
-    """A user, or traffic."""
+class Track(Table, frozen=True):
+    """One scatterer at rising instants, in the scene's coordinates."""
 
-    model: Literal["point", "pedestrian", "car"] = "point"
+    time_s: Annotated[tuple[Instant, ...], Meta(min_length=1)]
+    x_m: tuple[Coordinate, ...]
+    y_m: tuple[Coordinate, ...]
+    rcs_dbsm: tuple[Level, ...]
+
+    def __post_init__(self) -> None:
+        if len({len(self.time_s), len(self.x_m), len(self.y_m), len(self.rcs_dbsm)}) > 1:
+            raise InputError("give x_m, y_m and rcs_dbsm for each time_s")
+        if np.any(np.diff(self.time_s) <= 0):
+            raise InputError("give time_s in rising order")
+
+
+class Mover(Table, frozen=True):
+    """A user, or traffic. ``load_scenario`` fills ``tracks`` from ``tracks_file``."""
+
+    model: Literal["point", "pedestrian", "car", "tracks"] = "point"
     position_m: tuple[Coordinate, Coordinate] = (20.0, 15.0)
     velocity_mps: tuple[Speed, Speed] = (3.0, 0.0)
     rcs_dbsm: Level | UnsetType = UNSET
+    tracks_file: str = ""
+    tracks: Annotated[tuple[Track, ...], Meta(max_length=10_000)] = ()
+
+    def __post_init__(self) -> None:
+        if (self.model == "tracks") != bool(self.tracks_file or self.tracks):
+            raise InputError('model = "tracks" and tracks_file go together; give both or neither')
+        if self.model == "tracks":
+            for field in msgspec.structs.fields(self)[1:4]:
+                if getattr(self, field.name) != field.default:
+                    raise InputError(f"the tracks take the place of {field.name}; leave it out")
 
     @property
     def mean_rcs_dbsm(self) -> float:
-        """As stated, or else the paper's: 10 for a car and 0 for the others."""
+        """As stated or tracked, or else the paper's: 10 for a car and 0 for the others."""
+        if self.tracks:
+            total = sum(np.mean(10 ** (np.array(t.rcs_dbsm) / 10)) for t in self.tracks)
+            return float(10 * np.log10(total))
         if isinstance(self.rcs_dbsm, UnsetType):
             return 10.0 if self.model == "car" else 0.0
         return self.rcs_dbsm
@@ -155,6 +184,14 @@ class Scenario(Table, frozen=True):
                     raise InputError(
                         f"{key}[{index}].position_m: the base station stands there; move it"
                     )
+        end_s = (self.slots - 1) * self.timing.slot_s
+        for mover in (*self.user, *self.traffic):
+            for first, last in ((t.time_s[0], t.time_s[-1]) for t in mover.tracks):
+                if first > 0 or last < end_s - 1e-9:
+                    raise InputError(
+                        f"{mover.tracks_file or 'tracks'}: a track runs from {first:g} to "
+                        f"{last:g} s; cover 0 to {end_s:g} s, or lower slots"
+                    )
 
     @property
     def schedule(self) -> Schedule:
@@ -163,10 +200,10 @@ class Scenario(Table, frozen=True):
             return Schedule(beams, radar.pulses)
         return Schedule.interleaved(beams, radar.pulses, radar.top_speed_mps)
 
-    def checked(self) -> "Scenario":
+    def checked(self, source: str = "scenario") -> "Scenario":
         """Return a copy held to the limits, which building one in Python does not apply."""
         try:
             plain = msgspec.to_builtins(self, enc_hook=lambda value: value.tolist())
             return msgspec.convert(plain, Scenario)
         except msgspec.ValidationError as error:
-            raise InputError(f"scenario: {error}") from error
+            raise InputError(f"{source}: {error}") from error

@@ -1,0 +1,17 @@
+"""The preamble of an 802.11ad packet, as a user's uplink sends it."""
+
+import numpy as np
+
+from beamscout.arraytypes import Complexes
+from beamscout.phy.golay import golay128, pulse_pair
+
+
+def uplink_preamble() -> Complexes:
+    """Return the 3,328 chips of the training and channel estimation fields.
+
+    They hold Gu512, but each chip is turned a quarter further than the last. The radar's pulses
+    are not, which keeps the two apart.
+    """
+    ga, gb = golay128()
+    chips = np.r_[np.tile(ga, 16), -ga, pulse_pair()[0], -gb, ga, -gb, -ga, -gb]
+    return chips * np.resize([1, 1j, -1, -1j], len(chips))
