@@ -11,10 +11,11 @@ def centre(mover: Mover, time_s: Floats) -> Complexes:
     """Return the scatterers' mean position, which is where the user's radio is taken to be."""
     if not mover.tracks:
         raise InputError("tracks: there are none; load the scenario with load_scenario")
-    total = np.zeros(np.shape(time_s), complex)
+    total: Complexes = np.zeros(np.shape(time_s), np.complex128)
     for track in mover.tracks:
         total += _point(track, time_s)
-    return total / len(mover.tracks)
+    total /= len(mover.tracks)
+    return total
 
 
 def states(mover: Mover, time_s: float) -> tuple[Complexes, Complexes, Floats]:
