@@ -51,7 +51,7 @@ def vitis_sources(design):
     return sources
 
 
-def run(design, folder=None, sources=None, build_args=(), environment=None):
+def run(design, folder=None, sources=None, build_args=(), environment=None, modules=None):
     """Run a design's bench, and return the names of the tests that failed.
 
     A failed assertion in the RTL ends the simulator, and counts as the test ``simulator``.
@@ -82,7 +82,7 @@ def run(design, folder=None, sources=None, build_args=(), environment=None):
         timescale=("1ns", "1ps"),
         log_file=folder / "build.log",
     )
-    modules = [design.top, *["control"] * design.is_kernel]
+    modules = modules or [design.top, *["control"] * design.is_kernel]
     results, failed = folder / "results.xml", []
     try:
         runner.test(

@@ -64,6 +64,19 @@ def run_radar(driver, rng, job):
     return "malformed packets" if job.errors else "radar jobs"
 
 
+def run_command(port, command):
+    """Run and check one command of ``ucb``, and return its arm."""
+    for name, value in command.arguments.items():
+        port.set(name, value)
+    port.start(int(command.word))
+    errors, arm = finish(port)
+    assert errors == command.errors, command
+    assert command.arm in (None, arm), command
+    if command.statistics:
+        assert command.statistics == (port.get("arm_count"), port.get("arm_total")), command
+    return arm
+
+
 def run_bandit(driver, rng):
     """Run one script on ``ucb``, perhaps ending in a reset, and return its number of commands."""
     port = driver.ucb.port
@@ -77,14 +90,7 @@ def run_bandit(driver, rng):
     ]
     commands = list(scripts[rng.integers(len(scripts))])
     for command in commands:
-        for name, value in command.arguments.items():
-            port.set(name, value)
-        port.start(int(command.word))
-        errors, arm = finish(port)
-        assert errors == command.errors, command
-        assert command.arm in (None, arm), command
-        if command.statistics:
-            assert command.statistics == (port.get("arm_count"), port.get("arm_total")), command
+        run_command(port, command)
     if rng.random() < 0.2:
         port.start(COMMAND.pack(op=Op.RUN, user=user.user, arm=user.first, value=1))
         port.fabric.pause(port.kernel, int(rng.integers(30)))

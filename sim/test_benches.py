@@ -13,3 +13,8 @@ def test_bench(design):
 
 def test_every_planted_fault_still_fits_the_rtl():
     assert len({fault.planted() for fault in mutate.faults()}) >= 40
+
+
+@pytest.mark.parametrize("design", runner.DEFAULT_DESIGNS[:3], ids=str)
+def test_a_corrupted_expected_value_fails_the_bench(design, tmp_path):
+    assert runner.run(design, tmp_path, modules=["corrupted"]) == ["one_wrong_bit"]

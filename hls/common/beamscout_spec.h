@@ -12,6 +12,7 @@ constexpr int MAX_BEAMS = 512;
 constexpr int MAX_PAIRS = 16;
 constexpr int CELLS_PER_BEAM = 8;
 constexpr int FLOOR_BLOCK = 32;
+constexpr int LEAST_FLOOR = 4;
 constexpr int REFERENCE_CELLS = 8;
 constexpr int GUARD_CELLS = 2;
 constexpr int FIFO_WORDS = 2048;
@@ -50,15 +51,15 @@ constexpr int ROUTE_MUSIC = 2;
 
 constexpr int SAMPLE_BITS = 12, SAMPLE_FRAC = 11;
 typedef ap_int<SAMPLE_BITS> sample_t;
-constexpr int SLOW_TIME_BITS = 18, SLOW_TIME_FRAC = 17;
+constexpr int SLOW_TIME_BITS = 16, SLOW_TIME_FRAC = 15;
 typedef ap_int<SLOW_TIME_BITS> slow_time_t;
-constexpr int POWER_BITS = 40, POWER_FRAC = 34;
+constexpr int POWER_BITS = 36, POWER_FRAC = 30;
 typedef ap_uint<POWER_BITS> power_t;
 constexpr int MATRIX_BITS = 27, MATRIX_FRAC = 19;
 typedef ap_int<MATRIX_BITS> matrix_t;
-constexpr int VECTOR_BITS = 20, VECTOR_FRAC = 18;
+constexpr int VECTOR_BITS = 17, VECTOR_FRAC = 15;
 typedef ap_int<VECTOR_BITS> vector_t;
-constexpr int REWARD_BITS = 16, REWARD_FRAC = 14;
+constexpr int REWARD_BITS = 11, REWARD_FRAC = 9;
 typedef ap_uint<REWARD_BITS> reward_t;
 constexpr int THRESHOLD_BITS = 16, THRESHOLD_FRAC = 8;
 typedef ap_uint<THRESHOLD_BITS> threshold_t;
@@ -172,23 +173,23 @@ struct build_word_t {
 };
 
 struct header_word_t {
-    ap_uint<40> noise;
+    ap_uint<36> noise;
     ap_uint<10> delay;
-    ap_uint<12> beam;
+    ap_uint<16> beam;
     ap_uint<1> dropped;
     ap_uint<1> last;
     explicit header_word_t(ap_uint<64> word = 0) {
-        noise = word.range(39, 0);
-        delay = word.range(49, 40);
-        beam = word.range(61, 50);
+        noise = word.range(35, 0);
+        delay = word.range(45, 36);
+        beam = word.range(61, 46);
         dropped = word.range(62, 62);
         last = word.range(63, 63);
     }
     ap_uint<64> pack() const {
         ap_uint<64> word = 0;
-        word.range(39, 0) = noise;
-        word.range(49, 40) = delay;
-        word.range(61, 50) = beam;
+        word.range(35, 0) = noise;
+        word.range(45, 36) = delay;
+        word.range(61, 46) = beam;
         word.range(62, 62) = dropped;
         word.range(63, 63) = last;
         return word;
@@ -301,13 +302,13 @@ typedef ap_uint<16> ucb_scale_t;
 constexpr int UCB_REG_COUNT = 0x38;
 typedef ap_uint<32> ucb_count_t;
 constexpr int UCB_REG_TOTAL = 0x40;
-typedef ap_uint<48> ucb_total_t;
+typedef ap_uint<43> ucb_total_t;
 constexpr int UCB_REG_ENABLE = 0x4c;
 typedef ap_uint<256> ucb_enable_t;
 constexpr int UCB_REG_ARM_COUNT = 0x70;
 typedef ap_uint<32> ucb_arm_count_t;
 constexpr int UCB_REG_ARM_TOTAL = 0x78;
-typedef ap_uint<48> ucb_arm_total_t;
+typedef ap_uint<43> ucb_arm_total_t;
 #define UCB_REGISTERS \
     _Pragma("HLS interface mode=s_axilite port=command bundle=control offset=0x10") \
     _Pragma("HLS interface mode=s_axilite port=status bundle=control offset=0x18") \

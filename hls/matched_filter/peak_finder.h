@@ -72,7 +72,8 @@ slide:
             centre > (side * contrast) >> CONTRAST_FRAC)
             peak_list(newest - REACH, centre, indices, powers);
     }
-    return quietest >> BLOCK_SHIFT;
+    const power_t floor = quietest >> BLOCK_SHIFT;
+    return floor < LEAST_FLOOR ? power_t(LEAST_FLOOR) : floor;
 }
 
 } // namespace beamscout

@@ -48,6 +48,7 @@ static bool allowed(const command_word_t &command, const User &user, const Stati
     const bool owned = command.arm >= user.first && command.arm <= user.last;
     switch (command.op.to_int()) {
     case OP_RUN:
+        return owned && (command.value >> REWARD_BITS) == 0;
     case OP_READ:
         return owned;
     case OP_CHOOSE:

@@ -8,6 +8,7 @@ package beamscout_pkg;
   localparam int MAX_PAIRS = 16;
   localparam int CELLS_PER_BEAM = 8;
   localparam int FLOOR_BLOCK = 32;
+  localparam int LEAST_FLOOR = 4;
   localparam int REFERENCE_CELLS = 8;
   localparam int GUARD_CELLS = 2;
   localparam int FIFO_WORDS = 2048;
@@ -46,15 +47,15 @@ package beamscout_pkg;
 
   localparam int SAMPLE_BITS = 12, SAMPLE_FRAC = 11;
   typedef logic signed [SAMPLE_BITS-1:0] sample_t;
-  localparam int SLOW_TIME_BITS = 18, SLOW_TIME_FRAC = 17;
+  localparam int SLOW_TIME_BITS = 16, SLOW_TIME_FRAC = 15;
   typedef logic signed [SLOW_TIME_BITS-1:0] slow_time_t;
-  localparam int POWER_BITS = 40, POWER_FRAC = 34;
+  localparam int POWER_BITS = 36, POWER_FRAC = 30;
   typedef logic [POWER_BITS-1:0] power_t;
   localparam int MATRIX_BITS = 27, MATRIX_FRAC = 19;
   typedef logic signed [MATRIX_BITS-1:0] matrix_t;
-  localparam int VECTOR_BITS = 20, VECTOR_FRAC = 18;
+  localparam int VECTOR_BITS = 17, VECTOR_FRAC = 15;
   typedef logic signed [VECTOR_BITS-1:0] vector_t;
-  localparam int REWARD_BITS = 16, REWARD_FRAC = 14;
+  localparam int REWARD_BITS = 11, REWARD_FRAC = 9;
   typedef logic [REWARD_BITS-1:0] reward_t;
   localparam int THRESHOLD_BITS = 16, THRESHOLD_FRAC = 8;
   typedef logic [THRESHOLD_BITS-1:0] threshold_t;
@@ -122,9 +123,9 @@ package beamscout_pkg;
   typedef struct packed {
     logic [0:0] last;
     logic [0:0] dropped;
-    logic [11:0] beam;
+    logic [15:0] beam;
     logic [9:0] delay;
-    logic [39:0] noise;
+    logic [35:0] noise;
   } header_word_t;
 
   typedef struct packed {
@@ -191,13 +192,13 @@ package beamscout_pkg;
   localparam int UCB_REG_ARM_TOTAL = 30;
   localparam registers_t UCB_INPUTS = '{
     4: 32'hffffffff, 12: 32'hffff, 14: 32'hffffffff, 16: 32'hffffffff,
-    17: 32'hffff, 19: 32'hffffffff, 20: 32'hffffffff, 21: 32'hffffffff,
+    17: 32'h7ff, 19: 32'hffffffff, 20: 32'hffffffff, 21: 32'hffffffff,
     22: 32'hffffffff, 23: 32'hffffffff, 24: 32'hffffffff, 25: 32'hffffffff,
     26: 32'hffffffff, default: '0
   };
   localparam registers_t UCB_OUTPUTS = '{
     6: 32'hffffffff, 8: 32'hffffffff, 10: 32'hffffffff, 28: 32'hffffffff,
-    30: 32'hffffffff, 31: 32'hffff, default: '0
+    30: 32'hffffffff, 31: 32'h7ff, default: '0
   };
 endpackage
 // verilator lint_on UNUSEDPARAM

@@ -142,7 +142,8 @@ module cell_detector
     word = header_word_t'{last: 1'b1, default: '0};
     if (tags_q[1].header)
       word = header_word_t'{
-          last: 1'b0, dropped: dropped_q, beam: 12'(beam_q), delay: 10'(index_q) + 1'b1, noise: 40'(noise)
+          last: 1'b0, dropped: dropped_q, beam: (52 - POWER_BITS)'(beam_q),
+          delay: 10'(index_q) + 1'b1, noise: noise
       };
     for (int lane = 0; lane < LANES; lane++)
       if (tags_q[1].pair && 32'(tags_q[1].lane) == lane)

@@ -30,10 +30,11 @@ module peak_finder
   block_t block_q, quietest_q;
 
   assign slide = valid_i || next_q[INDEX_BITS];
-  assign floor_o = quietest_q[BLOCK_BITS+:POWER_BITS];
 
   always_ff @(posedge clk_i) begin
     slid_q <= slide;
+    floor_o <= quietest_q < block_t'(LEAST_FLOOR * FLOOR_BLOCK) ? power_t'(LEAST_FLOOR)
+                                                                : quietest_q[BLOCK_BITS+:POWER_BITS];
     if (slide) begin
       next_q <= next_q == count_t'(CELLS + REACH - 1) ? '0 : next_q + 1'b1;
       newest_q <= next_q;

@@ -113,7 +113,7 @@ module music
     if (taken) begin
       in_pairs_q <= !(is_trailer || cell_ends);
       pair_q <= in_pairs_q ? pair_q + 1'b1 : '0;
-      if (!in_pairs_q) noise_q <= power_t'(header.noise);
+      if (!in_pairs_q) noise_q <= header.noise;
     end
     if (rst_i) in_pairs_q <= 1'b0;
   end

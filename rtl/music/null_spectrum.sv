@@ -24,9 +24,10 @@ module null_spectrum
   logic [GRID_BITS:0] point_q;
   logic [1:0] tap_q;
   logic running_q;
-  logic [2:0] first_tap_q;
-  logic [6:0] last_tap_q;
-  steering_t cosine, sine;
+  logic [1:0] fetch_tap_q;
+  logic [3:0] first_tap_q;
+  logic [7:0] last_tap_q;
+  steering_t cosine, sine, cosine_q, sine_q;
 
   table_rom #(.CONTENTS(beamscout_tables_pkg::STEERING_ROM)) u_table (
       .clk_i, .address_i({GRID_BITS'(point_q - 1'b1), tap_q}), .first_o(cosine), .second_o(sine)
@@ -35,7 +36,9 @@ module null_spectrum
   always_ff @(posedge clk_i) begin
     if (load_i && 32'(load_row_i) < HALF) cosine_rows[2'(load_row_i)] <= load_data_i;
     if (load_i && 32'(load_row_i) >= HALF) sine_rows[2'(load_row_i-3'(HALF))] <= load_data_i;
-    {cosine_row_q, sine_row_q} <= {cosine_rows[tap_q], sine_rows[tap_q]};
+    // Block RAM is too slow to feed a multiplier directly.
+    {fetch_tap_q, cosine_q, sine_q} <= {tap_q, cosine, sine};
+    {cosine_row_q, sine_row_q} <= {cosine_rows[fetch_tap_q], sine_rows[fetch_tap_q]};
   end
 
   always_ff @(posedge clk_i) begin
@@ -43,8 +46,8 @@ module null_spectrum
     if (32'(tap_q) == HALF - 1) point_q <= point_q + 1'b1;
     if (32'(tap_q) == HALF - 1 && 32'(point_q) == GRID + 1) running_q <= 1'b0;
     if (start_i) {running_q, point_q} <= {1'b1, $bits(point_q)'(0)};
-    first_tap_q <= {first_tap_q[1:0], tap_q == 0};
-    last_tap_q  <= {last_tap_q[5:0], running_q && 32'(tap_q) == HALF - 1};
+    first_tap_q <= {first_tap_q[2:0], tap_q == 0};
+    last_tap_q  <= {last_tap_q[6:0], running_q && 32'(tap_q) == HALF - 1};
     if (rst_i) {running_q, last_tap_q} <= '0;
   end
 
@@ -54,10 +57,10 @@ module null_spectrum
     sum_t by_cosine_q, by_sine_q, both_q, sum_q;
     assign projections[j] = sum_q[DROP+:PROJECTION_BITS];
     always_ff @(posedge clk_i) begin
-      by_cosine_q <= sum_t'(vector_t'(cosine_row_q[j])) * sum_t'(cosine);
-      by_sine_q <= sum_t'(vector_t'(sine_row_q[j])) * sum_t'(sine);
+      by_cosine_q <= sum_t'(vector_t'(cosine_row_q[j])) * sum_t'(cosine_q);
+      by_sine_q <= sum_t'(vector_t'(sine_row_q[j])) * sum_t'(sine_q);
       both_q <= by_cosine_q + by_sine_q;
-      sum_q <= (first_tap_q[2] ? '0 : sum_q) + both_q;
+      sum_q <= (first_tap_q[3] ? '0 : sum_q) + both_q;
     end
   end
 
@@ -74,7 +77,7 @@ module null_spectrum
 
   always_ff @(posedge clk_i) begin
     queue_q <= queue_q >> 2 * $bits(entry_t);
-    if (last_tap_q[3]) for (int j = 0; j < SUBARRAY; j++) queue_q[j] <= {first_i[j], second_i[j], projections[j]};
+    if (last_tap_q[4]) for (int j = 0; j < SUBARRAY; j++) queue_q[j] <= {first_i[j], second_i[j], projections[j]};
     for (int k = 0; k < 2; k++) begin
       squares_q[k] <= null_t'(queue_q[k].value) * null_t'(queue_q[k].value);
       {is_first_q[k], is_second_q[k]} <= {queue_q[k].first, queue_q[k].second};
@@ -82,9 +85,9 @@ module null_spectrum
     one_terms_q <= (is_first_q[0] ? '0 : squares_q[0]) + (is_first_q[1] ? '0 : squares_q[1]);
     two_terms_q <= (is_first_q[0] || is_second_q[0] ? '0 : squares_q[0])
         + (is_first_q[1] || is_second_q[1] ? '0 : squares_q[1]);
-    one_o <= (last_tap_q[6] ? '0 : one_o) + one_terms_q;
-    two_o <= (last_tap_q[6] ? '0 : two_o) + two_terms_q;
-    summing_q <= rst_i ? '0 : {summing_q[1:0], last_tap_q[6]};
+    one_o <= (last_tap_q[7] ? '0 : one_o) + one_terms_q;
+    two_o <= (last_tap_q[7] ? '0 : two_o) + two_terms_q;
+    summing_q <= rst_i ? '0 : {summing_q[1:0], last_tap_q[7]};
   end
   assign valid_o = summing_q[2];
 endmodule

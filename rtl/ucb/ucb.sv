@@ -92,7 +92,8 @@ module ucb
 
   always_ff @(posedge clk_i) begin
     case (32'(command_q.op))
-      OP_RUN, OP_READ: allowed_q <= owned;
+      OP_RUN: allowed_q <= owned && command_q.value >> REWARD_BITS == 0;
+      OP_READ: allowed_q <= owned;
       OP_CHOOSE: allowed_q <= 1'b1;
       OP_LOAD: allowed_q <= owned && (given.total[REWARD_BITS+:COUNT_BITS] < given.count || given == '0);
       OP_SET_TIME: allowed_q <= given.count != 0;

@@ -1,6 +1,7 @@
 """What the kernels' benches share: clock, reset, registers by name, and streams that stall."""
 
 import logging
+from dataclasses import replace
 
 import cocotb
 import numpy as np
@@ -8,11 +9,20 @@ from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, RisingEdge
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiStreamBus, AxiStreamSink, AxiStreamSource
 
-from beamscout.kernels import registers
+from beamscout.backends.hls import open_hls
+from beamscout.kernels import registers, spec
 from beamscout.kernels.registers import BUILD, COMMAND, IDENTITY, STATUS, Op
 
 #: Every bench is a ``test``: one that hangs fails after this much simulated time.
 test = cocotb.test(timeout_time=4, timeout_unit="ms")
+
+_CONTROL = [f"s_axi_control_{channel}" for channel in ("AW", "W", "AR")]
+INPUT_CHANNELS = {
+    "matched_filter": [*_CONTROL, "samples_T"],
+    "music": [*_CONTROL, "cells_T"],
+    "ucb": _CONTROL,
+    "cell_switch": ["filter_T", "host_T", "estimates_T"],
+}
 
 
 def pauses(rng, share):
@@ -28,6 +38,9 @@ def stream(kind, dut, name):
 
 async def power_up(dut):
     logging.getLogger(f"cocotb.{dut._name}").setLevel(logging.ERROR)
+    # Inputs start at random too, and AXI wants nothing on offer during a reset.
+    for channel in INPUT_CHANNELS[dut._name]:
+        getattr(dut, f"{channel}VALID").value = 0
     Clock(dut.ap_clk, 10, "ns", impl="gpi").start(start_high=False)
     await reset(dut)
 
@@ -40,7 +53,10 @@ async def reset(dut):
 
 
 class Bench:
-    """One kernel's control port. It uses only what Vitis's version of the kernel has too."""
+    """One kernel's control port, and in ``cpp`` the HLS C++ that its answers must equal.
+
+    It uses only what Vitis's version of the kernel has too.
+    """
 
     def __init__(self, dut):
         self.dut = dut
@@ -57,6 +73,9 @@ class Bench:
         await bench.identify()
         bench.parallel = BUILD.field(await bench.get("build"), "parallel")
         bench.has_counters = IDENTITY.field(await bench.get("identity"), "has_counters")
+        lanes = bench.parallel if bench.kernel is registers.MATCHED_FILTER else spec.LANES
+        parallel = bench.parallel if bench.kernel is registers.UCB else spec.PARALLEL
+        bench.cpp = open_hls(lanes, parallel)
         return bench
 
     def channels(self):
@@ -69,6 +88,7 @@ class Bench:
 
     async def reset(self):
         await reset(self.dut)
+        self.cpp.ucb.reset()
         self.written, self.serial = {}, 0
 
     async def set(self, **values):
@@ -124,9 +144,15 @@ class StreamBench(Bench):
         await self.set(**{r.name: job.arguments[r.name] for r in self.kernel.arguments})
         await self.start(COMMAND.pack(op=Op.RUN))
 
+    def run_cpp(self, job):
+        self.cpp.reset_radar()
+        self.cpp.start(job.route, job.arguments)
+        return self.cpp.fabric.exchange(job.route, job.data, len(job.expected))
+
     async def check(self, job, label=""):
         words = np.frombuffer(bytes((await self.sink.recv()).tdata), np.int64)
-        np.testing.assert_array_equal(words, job.expected, label)
+        np.testing.assert_array_equal(words, job.expected, f"{label}: not the Python's")
+        np.testing.assert_array_equal(words, self.run_cpp(job), f"{label}: not the C++'s")
         await self.finish(job.errors)
 
     async def run(self, *jobs, label=""):
@@ -159,7 +185,7 @@ class StreamBench(Bench):
         await self.launch(bad)
         await self.check(bad)
         await self.launch(good)
-        await self.check(type(good)(**{**vars(good), "errors": bad.errors}))
+        await self.check(replace(good, errors=bad.errors))
         await self.identify()
 
     async def interrupt(self, job, cycles):

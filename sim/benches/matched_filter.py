@@ -1,4 +1,4 @@
-"""``matched_filter`` against the bit-true model."""
+"""``matched_filter`` against the bit-true model and the HLS C++."""
 
 from cocotb.triggers import ClockCycles
 

@@ -1,4 +1,4 @@
-"""``music`` against the bit-true model."""
+"""``music`` against the bit-true model and the HLS C++."""
 
 from cocotb.triggers import ClockCycles
 

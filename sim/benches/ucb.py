@@ -1,4 +1,4 @@
-"""``ucb`` against the bit-true model."""
+"""``ucb`` against the bit-true model and the HLS C++."""
 
 from cocotb.triggers import ClockCycles
 
@@ -7,6 +7,7 @@ from beamscout.kernels.registers import COMMAND, Op
 from sim.benches.bench import Bench, test
 from sim.jobs import bandit
 from sim.jobs.bandit import User
+from sim.soak import run_command
 
 
 async def run(bench, commands):
@@ -15,6 +16,7 @@ async def run(bench, commands):
         await bench.start(command.word)
         arm = await bench.finish(command.errors, pause=30)
         assert command.arm in (None, arm)
+        assert run_command(bench.cpp.ucb.port, command) == arm
         if command.statistics:
             assert (
                 await bench.get("arm_count"),
@@ -72,7 +74,7 @@ async def cycles_follow_the_model(dut):
 @test
 async def reset_in_mid_job_forgets_everything(dut):
     bench = await Bench.open(dut)
-    for cycles in (1, 10, 22):
+    for cycles in (1, 8, 17):
         await run(bench, bandit.play(bench.rng, [User(7, 0, 3), User(8, 253, 3)], 8))
         await bench.start(COMMAND.pack(op=Op.RUN, user=7, value=5))
         await ClockCycles(dut.ap_clk, cycles)

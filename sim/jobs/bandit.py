@@ -151,6 +151,7 @@ def mistakes(user):
     yield user.step(0, ONE)
     yield user.command(Op.RUN, user.arms, ONE, bad)
     yield user.command(Op.RUN, -1, ONE, bad)
+    yield user.command(Op.RUN, 0, TOP + 1, bad)
     yield user.command(Op.READ, user.arms, 0, bad)
     yield user.command(Op.LOAD, -1, 0, bad, count=1, total=0)
     yield user.command(Op.LOAD, 0, 0, bad, count=3, total=3 * (TOP + 1))

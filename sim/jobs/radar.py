@@ -122,13 +122,13 @@ def as_cells(slow_time, noise):
     """Return complex codes, shape (n, pairs), as cells."""
     iq = np.clip(np.rint(np.stack([slow_time.real, slow_time.imag], axis=-1)), -FULL, FULL - 1)
     index = np.arange(len(iq))
-    noise = np.broadcast_to(noise, len(iq)).astype(np.int64)
+    noise = np.broadcast_to(np.minimum(noise, 32.0 * FULL**2), len(iq)).astype(np.int64)
     return CellCodes(37 * index % 4096, index % 512, iq.astype(np.int64), noise, index % 3 == 0)
 
 
 def random_cells(rng, count, pairs):
     """Return a target, often with a second near where the order tests turn, at any level."""
-    level = 2 ** rng.uniform(1, 17, (count, 1))
+    level = FULL * 2 ** rng.uniform(-14, 0, (count, 1))
     noise = level * 2 ** rng.uniform(-11, 0, (count, 1))
     second = np.where(rng.random((count, 1)) < 0.5, noise * 2, level / 64)
     second *= 2 ** rng.uniform(-3, 4, (count, 1)) * (rng.random((count, 1)) < 0.8)

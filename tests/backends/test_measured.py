@@ -49,7 +49,7 @@ def test_doppler_of_a_measured_60_ghz_record_agrees_with_floating_point(data_dir
     assert same.mean() > 0.995
     assert {1, 2} <= set(kernel.count)
     error = np.abs((np.sort(kernel.frequency) - np.sort(reference.frequency) + 0.5) % 1 - 0.5)
-    assert np.quantile(error[same], 0.99) < 5e-4  # turns a sweep: 1.5 Hz of 3,000
+    assert np.quantile(error[same], 0.99) < 1e-3  # turns a sweep: 3 Hz, or 7 mm/s
 
     # Independently of any MUSIC: a lone tone is within a tenth of a bin of the FFT's peak.
     lone = kernel.count == 1

@@ -79,3 +79,8 @@ def test_the_noise_floor_reads_low_by_the_stated_bias():
     cells = get_backend("fixed").matched_filter(samples)
     power = 10 * 2 * (300 / 2**15) ** 2 / 1024
     assert cells.noise.mean() / power == pytest.approx(floor_bias(10), rel=0.015)
+
+
+@pytest.mark.parametrize("steps", [0.2, 0.3, 0.5, 1])
+def test_noise_near_the_converters_step_makes_no_ghosts(backend, steps):
+    assert not len(backend.matched_filter(16 * noise(np.random.default_rng(4), 40, 10, steps)))

@@ -36,7 +36,10 @@ def test_jacobi_agrees_with_lapack_on_full_rank_matrices():
     truth = np.linalg.eigvalsh(matrices)
     assert np.abs((np.sort(values) - truth) / truth[:, -1:]).max() < 3e-4
     vectors = spec.WORDS.vector.decode(vectors)
-    assert np.abs(vectors.transpose(0, 2, 1) @ vectors - np.eye(6)).max() < 3e-4
+    assert (
+        np.abs(vectors.transpose(0, 2, 1) @ vectors - np.eye(6)).max()
+        < 20 * 2.0**-spec.WORDS.vector.frac
+    )
     residual = (
         np.abs(matrices @ vectors - vectors * values[:, None]).max(axis=(1, 2)) / truth[:, -1]
     )

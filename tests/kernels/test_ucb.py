@@ -11,7 +11,7 @@ from beamscout.kernels import spec
 from beamscout.kernels.fixed.ucb import inverse_root, root_log
 
 
-@pytest.fixture(scope="module", params=["float", "fixed", "rtl"])
+@pytest.fixture(scope="module", params=["float", "fixed", "hls", "rtl"])
 def backend(request):
     return get_backend(request.param)
 
@@ -36,7 +36,7 @@ def test_each_choice_has_the_highest_quality_and_regret_is_bounded(backend):
             assert arm == t - 1
         else:
             quality = totals / counts + np.sqrt(2 * math.log(t) / counts)
-            assert quality[arm] > quality.max() - 5e-4
+            assert quality[arm] > quality.max() - 3e-3  # the mean has steps of 2e-3
         reward = float(rng.random() < means[arm])
         counts[arm] += 1
         totals[arm] += reward

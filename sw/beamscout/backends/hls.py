@@ -12,8 +12,8 @@ import numpy as np
 from beamscout.arraytypes import Ints
 from beamscout.backends import native
 from beamscout.backends.driver import Driver
-from beamscout.errors import BackendError, InputError
-from beamscout.kernels import registers, spec
+from beamscout.errors import BackendError
+from beamscout.kernels import checks, registers, spec
 from beamscout.kernels.registers import KERNELS, MATCHED_FILTER, MUSIC, UCB, Control, Kernel, Route
 
 #: The system's compiler, or else the one that comes with conda-forge's Verilator.
@@ -153,8 +153,7 @@ class HostFabric:
     """
 
     def __init__(self, lanes: int = spec.LANES, parallel: int = spec.PARALLEL) -> None:
-        if lanes not in (1, 2, 4, 8) or parallel not in (1, 2, 4, 8, 16):
-            raise InputError("lanes must be 1, 2, 4 or 8, and parallel one of those or 16")
+        checks.build(lanes, parallel)
         self._cores = {kernel.name: _Core(_library(lanes, parallel), kernel) for kernel in KERNELS}
 
     def read(self, kernel: Kernel, offset: int) -> int:

@@ -12,8 +12,8 @@ import numpy as np
 
 from beamscout.arraytypes import Ints
 from beamscout.backends import native
-from beamscout.errors import BackendError, InputError
-from beamscout.kernels import spec
+from beamscout.errors import BackendError
+from beamscout.kernels import checks, spec
 from beamscout.kernels.registers import KERNELS, Kernel, Route
 
 MIN_VERILATOR = 5.036
@@ -90,8 +90,7 @@ class Simulator:
     """
 
     def __init__(self, lanes: int = spec.LANES, parallel: int = spec.PARALLEL) -> None:
-        if lanes not in (1, 2, 4, 8) or parallel not in (1, 2, 4, 8, 16):
-            raise InputError("lanes must be 1, 2, 4 or 8, and parallel one of those or 16")
+        checks.build(lanes, parallel)
         self._lib = _library(lanes, parallel)
         self._sim = self._lib.sim_open()
         self._buffers: dict[Stream, np.ndarray] = {}

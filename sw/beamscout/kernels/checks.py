@@ -43,6 +43,11 @@ def cells(found: Cells) -> None:
         raise InputError(f"noise is out of range; give powers from 0 to {2 * spec.MAX_PAIRS}")
 
 
+def build(lanes: int, parallel: int) -> None:
+    if lanes not in (1, 2, 4, 8) or parallel not in (1, 2, 4, 8, 16):
+        raise InputError("lanes must be 1, 2, 4 or 8, and parallel one of those or 16")
+
+
 def bandits(users: int, arms: int) -> None:
     _whole("the number of users", users, 1, spec.UCB_USERS)
     _whole(f"the number of arms for each of {users} users", arms, 1, spec.UCB_ARMS // users)

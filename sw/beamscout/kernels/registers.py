@@ -76,7 +76,7 @@ IDENTITY = Word(version=8, has_counters=8, kernel=16)
 BUILD = Word(parallel=16, capacity=16)
 
 #: A cell is a header, then one ``PAIR`` a pulse pair. A packet ends in a header with only ``last``.
-HEADER = Word(noise=40, delay=10, beam=12, dropped=1, last=1)
+HEADER = Word(noise=WORDS.power.bits, delay=10, beam=52 - WORDS.power.bits, dropped=1, last=1)
 #: Like the converter's samples, both parts are aligned to the top: no value can overflow.
 PAIR = Word(i=32, q=32)
 #: ``music`` repeats each cell, and appends these two words.

@@ -19,6 +19,8 @@ MAX_PAIRS = 16
 CELLS_PER_BEAM = 8
 #: The noise floor is the mean of the quietest block of this many cells.
 FLOOR_BLOCK = 32
+#: It is never below this many steps. Noise too weak to show would leave rounding to make peaks.
+LEAST_FLOOR = 4
 #: A peak's surroundings are this many cells on each side, past the guard cells.
 REFERENCE_CELLS = 8
 GUARD_CELLS = 2
@@ -118,13 +120,16 @@ NULL_DEPTH = 3 << (2 * PROJECTION.frac - 3)
 
 @dataclass(frozen=True)
 class WordLengths:
-    """The data paths' widths. Hardware is built for ``WORDS``; the model takes any."""
+    """The data paths' widths. Hardware is built for ``WORDS``; the model takes any.
+
+    ``beamscout reproduce hardware`` shows that no default can lose a bit.
+    """
 
     sample_bits: int = 12
-    slow_time_bits: int = 18
+    slow_time_bits: int = 16
     matrix_bits: int = 27
-    vector_bits: int = 20
-    reward_bits: int = 16
+    vector_bits: int = 17
+    reward_bits: int = 11
 
     @cached_property
     def sample(self) -> Format:

@@ -22,7 +22,7 @@ def beam_cycles(pairs: int, lanes: int = spec.LANES) -> int:
 def music_latency(pairs: int) -> int:
     """Return the cycles from a cell's header to its estimate, in an idle ``music``."""
     load, covariance, search = pairs, 2 * spec.SUBARRAY * pairs, 3 * (spec.GRID + 2)
-    return load + covariance + MUSIC_INTERVAL + search + 58
+    return load + covariance + MUSIC_INTERVAL + search + 59
 
 
 def _detection_cycles(pairs: int, lanes: int) -> int:

@@ -1,8 +1,7 @@
 """The papers' tables and figures, with their values beside ours.
 
 Each public module here is the study of that name. Its ``run(seed, progress)`` returns a
-``Reproduction``, and keeps Matplotlib out until a figure is asked for. A study that needs more
-than one file is a package.
+``Reproduction``. A study that needs more than one file is a package.
 """
 
 import importlib

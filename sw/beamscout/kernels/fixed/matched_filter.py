@@ -19,7 +19,7 @@ def matched_filter(
         samples, 16 - words.sample_bits, pair_sum_bits - words.slow_time_bits
     )
     power = exact_power.astype(np.int64)
-    floor = correlator.quietest_block(power) // spec.FLOOR_BLOCK
+    floor = np.maximum(correlator.quietest_block(power) // spec.FLOOR_BLOCK, spec.LEAST_FLOOR)
     limit = floor * registers["threshold"] >> spec.THRESHOLD.frac
     beam, index, side = correlator.peaks(power, limit)
     side_limit = side // spec.REFERENCE_CELLS * registers["contrast"] >> spec.CONTRAST.frac

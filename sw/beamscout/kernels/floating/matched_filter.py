@@ -1,5 +1,7 @@
 """``matched_filter`` with no rounding: it uses all 16 bits of each sample."""
 
+import numpy as np
+
 from beamscout.arraytypes import Floats, Ints
 from beamscout.kernels import correlator, spec
 from beamscout.kernels.records import Cells
@@ -7,6 +9,8 @@ from beamscout.kernels.settings import Thresholds
 from beamscout.phy import golay
 
 _UNIT = 1 / (2**15 * 2 * golay.CHIPS)
+#: The same as the bit-true model's, so that both ignore the residue of noiseless input.
+_LEAST_FLOOR = spec.WORDS.power.decode(spec.LEAST_FLOOR) / _UNIT**2
 
 
 def range_power(samples: Ints) -> Floats:
@@ -17,7 +21,7 @@ def range_power(samples: Ints) -> Floats:
 def matched_filter(samples: Ints, limits: Thresholds) -> Cells:
     """Return each beam's strongest peaks that pass the CFAR and contrast tests."""
     sums, power = correlator.compress(samples, 0, 0)
-    floor = correlator.quietest_block(power) / spec.FLOOR_BLOCK
+    floor = np.maximum(correlator.quietest_block(power) / spec.FLOOR_BLOCK, _LEAST_FLOOR)
     beam, index, side = correlator.peaks(power, limits.threshold * floor)
     clear = power[beam, index] > limits.contrast * side / spec.REFERENCE_CELLS
     beam, index, dropped = correlator.strongest(beam[clear], index[clear], power)
