@@ -6,8 +6,9 @@ import numpy as np
 
 from beamscout.bandits.policy import Action, Player, Policy, Probe
 
-#: It aims to stop on an arm within EPSILON of the best, but for a chance of DELTA.
-EPSILON = 0.1
+#: It aims to stop on an arm within EPSILON of the best, but for a chance of DELTA. Half the best
+#: is the 3 dB within which a beam counts as aligned.
+EPSILON = 0.5
 DELTA = 0.1
 
 

@@ -1,0 +1,67 @@
+"""Figure 4: what the matched filter makes of an echo, of noise and of an uplink's preamble."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from beamscout.arraytypes import Complexes, Floats
+from beamscout.kernels.floating.matched_filter import range_power
+from beamscout.kernels.spec import SAMPLES_PER_PULSE
+from beamscout.phy.array import array_factor
+from beamscout.phy.band import CELL_M, SAMPLE_RATE_HZ
+from beamscout.phy.preamble import uplink_preamble
+from beamscout.phy.sweep import Capture, Schedule
+from beamscout.radar import sense
+from beamscout.radar.converter import digitise
+from beamscout.reproduce import Row
+from beamscout.reproduce.align.tables import estimate
+from beamscout.scene.echoes import echoes
+from beamscout.scene.scatterers import Scatterers
+from beamscout.scene.scenario import Codebook
+
+SIGNALS = ("echo", "noise", "uplink")
+
+_CODEBOOK = Codebook()
+_ELEMENTS = 32
+_AHEAD = _CODEBOOK.beams // 2
+
+
+def hear(signal: str, schedule: Schedule, snr_db: float, rng: np.random.Generator) -> Capture:
+    """Return a sweep of noise, and of ``signal`` from broadside at ``snr_db`` a sample."""
+    shape = (schedule.beams, schedule.pulses, 2 * SAMPLES_PER_PULSE)
+    samples = rng.normal(0, np.sqrt(0.5), shape).view(complex)
+    amplitude, zero = 10 ** (snr_db / 20), np.zeros(1)
+    if signal == "echo":
+        target = Scatterers(zero + amplitude + 0j, zero + 256 * CELL_M, zero + 3.0, zero, zero)
+        samples += echoes(target, schedule, _CODEBOOK.sines, _ELEMENTS)
+    elif signal == "uplink":
+        samples += amplitude * _uplink(schedule, rng)
+    return Capture(samples, _CODEBOOK.angles_deg, schedule.pair_interval_s)
+
+
+def _uplink(schedule: Schedule, rng: np.random.Generator) -> Complexes:
+    """Return packets sent back to back: a preamble, then up to 20 OFDM symbols' worth of data."""
+    data = rng.normal(0, np.sqrt(0.5), 2 * rng.integers(12_800)).view(complex)
+    packet = np.r_[uplink_preamble(), data]
+    start = np.rint(np.add.outer(schedule.beam_start_s, schedule.pulse_offset_s) * SAMPLE_RATE_HZ)
+    chips = start.astype(int)[..., None] + np.arange(SAMPLES_PER_PULSE) + rng.integers(len(packet))
+    return packet[chips % len(packet)] * array_factor(_ELEMENTS, _CODEBOOK.sines)[:, None, None]
+
+
+def figure4(seed: int, sweeps: int, spectra: dict[str, Floats]) -> Iterator[Row]:
+    """Return each signal's rows, and put its last range spectrum in ``spectra``, in dB."""
+    rng, schedule = np.random.default_rng(seed), Schedule(_CODEBOOK.beams, 20)
+    for signal in SIGNALS:
+        ratios, movers = [], []
+        for _ in range(sweeps):
+            capture = hear(signal, schedule, 10.0, rng)
+            power = range_power(digitise(capture.samples[_AHEAD, None])[0])[0]
+            spectra[signal] = 10 * np.log10(power / np.median(power))
+            sidelobes = np.abs(np.arange(len(power)) - power.argmax()) > 1
+            ratios.append(spectra[signal].max() - spectra[signal][sidelobes].max())
+            movers.append(len(sense(capture).detections))
+        paper = 27.0 if signal == "echo" else None
+        yield estimate(f"figure4/{signal}/peak-to-sidelobe", paper, np.array(ratios), "dB")
+        yield estimate(
+            f"figure4/{signal}/detections", float(signal == "echo"), np.array(movers), ""
+        )

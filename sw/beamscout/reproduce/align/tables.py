@@ -1,0 +1,106 @@
+"""The paper's throughputs and times, each beside ours."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+from scipy.special import stdtrit
+
+from beamscout.arraytypes import Floats
+from beamscout.phy.link import PACKET_BITS
+from beamscout.reproduce import Row
+from beamscout.reproduce.align.cases import MODELS, SLOT_S, Outcome
+
+FULL_MBPS = PACKET_BITS / SLOT_S / 1e6
+
+#: Mbit/s for a point, a pedestrian and a car.
+PUBLISHED = {
+    "table3": {
+        "ucb-isac": (9.42, 9.26, 8.78),
+        "lucb": (8.63,) * 3,
+        "ucb": (8.22,) * 3,
+        "random": (5.10,) * 3,
+        "oracle": (10.0,) * 3,
+    },
+    "table4": {
+        "ucb-isac": (9.64, 9.32, 9.01),
+        "lucb": (8.89,) * 3,
+        "ucb": (8.87,) * 3,
+        "random": (5.24,) * 3,
+        "oracle": (10.0,) * 3,
+    },
+    "table7": {"ucb-isac": (8.59, 8.41, 7.99), "ucb": (6.02,) * 3},
+}
+
+#: Section VII-B's slot, and what each policy's choice takes of it.
+LONG_SLOT_S = 5.5e-3
+CHOICE_S = {"ucb-isac": 0.55e-3, "ucb": 1.5e-3}
+
+#: Each trial's throughput, by policy.
+Throughputs = dict[str, Floats]
+
+
+def half_width(trials: Floats) -> Floats:
+    """Return half of Student's 95% interval for the mean over the first axis."""
+    count = len(trials)
+    return stdtrit(count - 1, 0.975) * np.std(trials, axis=0, ddof=1) / np.sqrt(count)
+
+
+def estimate(name: str, paper: float | None, trials: Floats, unit: str) -> Row:
+    mean, half = float(np.mean(trials)), float(half_width(trials))
+    return Row(name, paper, mean, unit, mean - half, mean + half)
+
+
+def throughputs(outcome: Outcome) -> Throughputs:
+    """Return ``(1 - BER) D / T``, as Tables III and IV have it."""
+    return {name: FULL_MBPS * (1 - errors.mean(axis=1)) for name, errors in outcome.errors.items()}
+
+
+def timed_throughputs(outcome: Outcome, beams: int | None) -> Throughputs:
+    """Return Table VII's throughput, in which time without data carries nothing.
+
+    Given ``beams``, charge the paper's time for each choice after the round robin.
+    """
+    result = {}
+    for name, choice_s in CHOICE_S.items():
+        share = outcome.share[name]
+        carried = 1 - outcome.errors[name] - 0.5 * (1 - share)
+        if beams:
+            arms = outcome.candidates[:, None] if name == "ucb-isac" else beams
+            choosing = np.cumsum(share > 0, axis=1) > arms
+            carried = carried * (1 - choosing * choice_s / LONG_SLOT_S)
+        result[name] = FULL_MBPS * carried.mean(axis=1)
+    return result
+
+
+def table(title: str, by_model: Mapping[str, Throughputs], published: str = "") -> Iterator[Row]:
+    """Return a row for each model and policy, beside the paper's table ``published`` if any."""
+    for model, policies in by_model.items():
+        for policy, trials in policies.items():
+            paper = PUBLISHED[published][policy][MODELS.index(model)] if published else None
+            row = estimate(f"{title}/{model}/{policy}", paper, trials, "Mbit/s")
+            note = f"loses {FULL_MBPS - trials.mean():.2f}"
+            yield replace(row, note=f"{note}, paper {FULL_MBPS - paper:.2f}" if paper else note)
+
+
+def order(title: str, by_model: Mapping[str, Throughputs]) -> Iterator[Row]:
+    """Return what ``ucb-isac`` loses from each model to the next, on paired trials."""
+    papers = dict(zip(MODELS, PUBLISHED[title]["ucb-isac"], strict=True))
+    for small, large in pairwise(MODELS):
+        gap = by_model[small]["ucb-isac"] - by_model[large]["ucb-isac"]
+        paper = round(papers[small] - papers[large], 2)
+        yield estimate(f"order/{title}/{small}-over-{large}", paper, gap, "Mbit/s")
+
+
+def exploration(title: str, outcome: Outcome, beams: int, published: bool) -> Iterator[Row]:
+    """Return section VII-B's times: a sweep, and until each candidate has had 4 ms of data."""
+    sweep_ms, slot_ms = 1e3 * outcome.sweep_s, 1e3 * SLOT_S
+    for name, paper, trials in (
+        ("sweep", 67.0, sweep_ms),
+        ("exploration/ucb-isac", 84.0, sweep_ms + slot_ms * outcome.candidates),
+    ):
+        yield estimate(f"timing/{title}/{name}", paper if published else None, trials, "ms")
+    yield Row(
+        f"timing/{title}/exploration/ucb", 128.0 if published else None, slot_ms * beams, "ms"
+    )
