@@ -33,7 +33,7 @@ IMAGE := overlays/zcu111/image.txt
 CORE_TESTS := $(addprefix tests/,align bandits cli io kernels network phy radar report scene)
 
 $(BOARD_TOOLS): | $(VENV)
-	$(PY) tools/install_board_python.py .tools-board
+	$(PY) tools/install_python.py 3.10 .tools-board
 	@touch $@
 
 wheel: $(BOARD_TOOLS) ## Build the wheel to copy to a board, in dist
