@@ -4,6 +4,7 @@ These steps are exact, so both models of ``matched_filter`` share them and diffe
 """
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -11,11 +12,11 @@ from beamscout.arraytypes import Bools, Floats, Ints
 from beamscout.kernels import spec
 from beamscout.phy import golay
 
-#: Beams correlated at once: few enough that the work stays in the processor's cache.
-_CHUNK = 4
+#: Pulses correlated at once: few enough that the work stays in the processor's cache.
+_CHUNK = 80
 
 
-def pair_sums(iq: Ints) -> Ints:
+def pair_sums(iq: Ints, bits: int = 16) -> Ints:
     """Correlate each pulse with its own code and sum each pair (the paper's equation 5).
 
     With A = [U V] and B = [U -V], a pair's sum is U's correlation with the sum of its two pulses
@@ -23,29 +24,47 @@ def pair_sums(iq: Ints) -> Ints:
     output, then takes a third of the additions of filtering each pulse.
 
     Args:
-        iq: (beams, pulses, 1024, 2).
+        iq: (beams, pulses, 1024, 2) int16.
+        bits: that the samples fill. Sums stay in int16, which is quicker, for as long as they fit.
 
     Returns:
-        (beams, pairs, 512, 2), for delays 1 to 512.
+        (beams, pairs, 512, 2) int32, for delays 1 to 512.
     """
     beams, pulses = iq.shape[:2]
-    pair = np.arange(pulses // 2)
-    b_first = golay.pulse_order(pulses)[::2]
-    a, b = (iq[:, 2 * pair + second].astype(np.int32) for second in (b_first, 1 - b_first))
-    # Rows are pairs; I and Q stay interleaved, so a delay of one sample is a step of 2.
-    minus_sum = np.negative(a + b).reshape(beams * len(pair), -1)
-    difference = np.subtract(a, b, out=a).reshape(minus_sum.shape)
-
-    def window(rows: np.ndarray, start: int) -> np.ndarray:
-        return rows[:, 2 * (start + 1) : 2 * (start + 128 + spec.CELLS)]
-
-    p = window(minus_sum, 128) - window(difference, 384)  # meets Ga
-    q = window(minus_sum, 0) + window(difference, 256)  # meets Gb
+    # I and Q stay interleaved, so a delay of one sample is a step of 2.
+    rows = iq.reshape(beams, pulses // 2, 2, -1).astype(_holding(bits + 2), copy=False)
+    first, second = rows[:, :, 0], rows[:, :, 1]
+    # U meets a pulse's samples 1 to 767, and V its samples 257 to 1023.
+    minus_sum = first[..., 2:-512] + second[..., 2:-512]
+    np.negative(minus_sum, out=minus_sum)
+    difference = first[..., 514:] - second[..., 514:]
+    difference *= _signs(pulses)
+    width = minus_sum.shape[-1] - 256
+    p = (minus_sum[..., 256:] - difference[..., 256:]).ravel()  # meets Ga
+    q = (minus_sum[..., :width] + difference[..., :width]).ravel()  # meets Gb
     assert math.prod(golay.WEIGHTS_128) == 1, "each stage's weight is factored out below"
-    for delay, weight in zip(golay.DELAYS_128[::-1], golay.WEIGHTS_128[::-1], strict=True):
-        now, late = np.s_[:, 2 * delay :], np.s_[:, : -2 * delay]
-        p, q = p[now] + q[now], p[late] - q[late] if weight > 0 else q[late] - p[late]
-    return (p + q).reshape(beams, len(pair), spec.CELLS, 2)
+    # The pairs lie end to end, so that a stage is two long sums. What spills from one pair into
+    # the tail of the one before is never read.
+    stages = zip(golay.DELAYS_128[::-1], golay.WEIGHTS_128[::-1], strict=True)
+    for grown, (delay, weight) in enumerate(stages, bits + 3):
+        if p.dtype != _holding(grown):
+            p, q = p.astype(np.int32), q.astype(np.int32)
+        total = p + q
+        np.subtract(*((p, q) if weight > 0 else (q, p)), out=q)
+        p, q = total[2 * delay :], q[: -2 * delay]
+    sums = np.empty((beams, pulses // 2, width), np.int32)
+    np.add(p, q, out=sums.ravel()[: len(p)], dtype=np.int32)
+    return sums.reshape(beams, pulses // 2, -1, 2)[:, :, : spec.CELLS]
+
+
+@cache
+def _signs(pulses: int) -> Ints:
+    """Return (pairs, 1): 1 for each pair that sends A first, and -1 for B."""
+    return (1 - 2 * golay.pulse_order(pulses)[::2, None]).astype(np.int16)
+
+
+def _holding(bits: int) -> type[np.signedinteger]:
+    return np.int16 if bits <= 16 else np.int32
 
 
 def compress(samples: Ints, drop_before: int, drop_after: int) -> tuple[Ints, Floats]:
@@ -57,14 +76,22 @@ def compress(samples: Ints, drop_before: int, drop_after: int) -> tuple[Ints, Fl
     """
     beams, pulses = samples.shape[:2]
     sums = np.empty((beams, pulses // 2, spec.CELLS, 2), np.int32)
-    power = np.empty((beams, spec.CELLS))
-    for first in range(0, beams, _CHUNK):
-        part = np.s_[first : first + _CHUNK]
-        exact = pair_sums(samples[part] >> drop_before)
-        np.right_shift(exact + (1 << drop_after >> 1), drop_after, out=sums[part])
-        squares = np.square(sums[part], dtype=np.float64).sum(axis=1)
-        power[part] = squares[..., 0] + squares[..., 1]
-    return sums, power
+    power = np.empty((beams, 2 * spec.CELLS))
+    step = max(1, _CHUNK // pulses)
+    # Low bits that a 12-bit converter leaves empty need not be carried through the sums.
+    whole = drop_before == drop_after == 0
+    empty = 4 if whole and np.bitwise_or.reduce(samples, axis=None) % 16 == 0 else 0
+    for first in range(0, beams, step):
+        part = np.s_[first : first + step]
+        exact = pair_sums(samples[part] >> drop_before + empty, 16 - drop_before - empty)
+        if drop_after:
+            rounded = np.add(exact, 1 << drop_after - 1, out=sums[part])
+            rounded >>= drop_after
+        else:
+            rounded = np.left_shift(exact, empty, out=sums[part])
+        values = rounded.reshape(*rounded.shape[:2], -1).astype(np.float64)
+        np.einsum("bpc,bpc->bc", values, values, out=power[part])
+    return sums, power[:, ::2] + power[:, 1::2]
 
 
 def quietest_block(power: np.ndarray) -> np.ndarray:

@@ -5,10 +5,9 @@ from dataclasses import dataclass, fields
 from functools import cache, lru_cache
 
 import numpy as np
-from scipy import special
 
 from beamscout.errors import InputError
-from beamscout.kernels import spec
+from beamscout.kernels import gamma, spec
 
 _RANGES = {
     "false_alarm": (1e-12, 0.5),
@@ -77,7 +76,7 @@ def _floor_quantiles(pairs: int) -> np.ndarray:
     """Return equally likely values of the noise floor, over the true mean power of noise."""
     terms, blocks = pairs * spec.FLOOR_BLOCK, spec.CELLS // spec.FLOOR_BLOCK
     chance = (np.arange(256) + 0.5) / 256
-    return special.gammainccinv(terms, chance ** (1 / blocks)) / terms
+    return gamma.inverse_tail(terms, chance ** (1 / blocks)) / terms
 
 
 def floor_bias(pairs: int) -> float:
@@ -90,7 +89,7 @@ def _cfar_factor(false_alarm: float, pairs: int) -> float:
     low, high = 1.0, 255.0
     for _ in range(24):
         middle = math.sqrt(low * high)
-        cell = special.gammaincc(pairs, pairs * middle * _floor_quantiles(pairs)).mean()
+        cell = gamma.tail(pairs, pairs * middle * _floor_quantiles(pairs)).mean()
         low, high = (middle, high) if spec.CELLS * cell > false_alarm else (low, middle)
     return high
 

@@ -48,10 +48,10 @@ class BeamProfile:
         order = np.argsort(wrap_sine(self.sines - self.sines[self.anchor])).tolist()
         place = order.index(self.anchor)
         hill = np.arange(len(order)) == self.anchor
+        lit, amplitude, error = self.lit.tolist(), self.amplitude.tolist(), self.error.tolist()
         for side in (order[place:], order[place::-1]):
             for inner, outer in pairwise(side):
-                rise = self.amplitude[outer] - self.amplitude[inner]
-                if not self.lit[outer] or rise > 2 * self.error[outer]:
+                if not lit[outer] or amplitude[outer] - amplitude[inner] > 2 * error[outer]:
                     break
                 hill[outer] = True
         return hill
@@ -91,19 +91,23 @@ def _search(
 ) -> PatternFit:
     """Try sines within ``reach`` of ``centre``. The ideal pattern holds to ``lobe / elements``."""
     sines = np.float32(centre) + np.float32(reach) * _GRID
-    offset = sines[:, None] - profile.sines.astype(np.float32)
+    # A beam that is off the hill, and out of every trial's main lobe, costs nothing.
+    near = np.abs(wrap_sine(profile.sines - centre)) < reach + lobe / elements + 1e-5
+    beams = np.flatnonzero(near | profile.hill)
+    amplitude, hill = profile.amplitude[beams], profile.hill[beams]
+    offset = sines[:, None] - profile.sines[beams].astype(np.float32)
     pattern = array_factor(elements, offset) ** 2
-    at_anchor = np.maximum(pattern[:, profile.anchor], 1e-6)
+    at_anchor = np.maximum(pattern[:, beams.searchsorted(profile.anchor)], 1e-6)
     on_axis = profile.amplitude[profile.anchor] / at_anchor
     # Sidelobes differ from array to array, so farther out only the envelope binds.
     main_lobe = np.abs(wrap_sine(offset)) < lobe / elements
-    least = on_axis[:, None] * pattern * main_lobe
+    least = on_axis[:, None] * (pattern * main_lobe)
     most = on_axis[:, None] * np.where(main_lobe, pattern, two_way_envelope(elements, offset))
-    miss = np.maximum(least - profile.amplitude, (profile.amplitude - most) * profile.hill).clip(0)
-    miss /= profile.error + _PATTERN_ERROR * np.maximum(least, profile.amplitude)
+    miss = np.maximum(np.maximum(least - amplitude, (amplitude - most) * hill), 0)
+    miss /= profile.error[beams] + _PATTERN_ERROR * np.maximum(least, amplitude)
     # Cauchy's loss shrugs off beams that another scatterer lights. Where one lit beam leaves the
     # direction open, the last term picks the weakest scatterer that would do.
     cost = np.log1p(miss**2).sum(axis=1) - 0.5 * np.log(at_anchor)
-    best = int(np.argmin(cost))
+    best = int(cost.argmin())
     sine = float(wrap_sine(sines)[best])
     return PatternFit(sine, float(on_axis[best]), elements, float(cost[best]))

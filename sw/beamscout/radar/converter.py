@@ -1,10 +1,15 @@
 """Scale echoes of any level to what the converter would deliver."""
 
+import math
+
 import numpy as np
 
 from beamscout.arraytypes import Complexes, Floats, Ints
 from beamscout.errors import InputError
 from beamscout.kernels.spec import WORDS
+
+#: Pulses converted at once: few enough that the work stays in the processor's cache.
+_CHUNK = 64
 
 
 def digitise(samples: Complexes) -> tuple[Ints, int]:
@@ -13,30 +18,42 @@ def digitise(samples: Complexes) -> tuple[Ints, int]:
     The mean is removed, the peak goes to full scale, and values are rounded to the top 12 bits.
     """
     samples = np.ascontiguousarray(samples, np.result_type(samples, np.complex64))
-    values = samples.view(samples.real.dtype)
-    low, high = float(values.min()), float(values.max())
+    values = samples.view(samples.real.dtype).reshape(-1, 2 * samples.shape[-1])
+    lows, highs = values.min(axis=0), values.max(axis=0)
+    low, high = float(lows.min()), float(highs.max())
     if not np.isfinite([low, high]).all():
         beam, pulse, sample = np.argwhere(~np.isfinite(samples))[0]
         raise InputError(
             f"samples: beam {beam}, pulse {pulse}, sample {sample} is NaN or infinite; "
             "record the sweep again"
         )
-    clipped = _piled_up(values, low, high)
-    values = (samples - samples.mean()).view(values.dtype)
-    peak = float(max(values.max(), -values.min()))
-    if peak > 0:
-        values /= peak / (2 ** (WORDS.sample_bits - 1) - 1)
-    codes = np.rint(values, out=values).astype(np.int16)
-    codes <<= 16 - WORDS.sample_bits
-    return codes.reshape(*samples.shape, 2), clipped
+    exponent = math.frexp(max(high, -low))[1]
+    if abs(exponent) > 64:
+        # Sums could overflow, or the step vanish. A power of two changes no digit.
+        return digitise(np.ldexp(values, -exponent).view(samples.dtype).reshape(samples.shape))
+    rails = sum(
+        int(np.count_nonzero(values[:, columns == rail] == rail))
+        for columns, rail in ((lows, low), (highs, high))
+    )
+    mean = np.full(samples.shape[-1], samples.mean()).view(values.dtype)
+    peak = float(max((highs - mean).max(), (mean - lows).max()))
+    step = peak / (2 ** (WORDS.sample_bits - 1) - 1) or 1.0
+    codes = np.empty(values.shape, np.int16)
+    for first in range(0, len(values), _CHUNK):
+        part = np.s_[first : first + _CHUNK]
+        centred = values[part] - mean
+        centred /= step
+        codes[part] = np.rint(centred, out=centred)
+        codes[part] *= 1 << 16 - WORDS.sample_bits
+    return codes.reshape(*samples.shape, 2), _piled_up(values, low, high, rails)
 
 
-def _piled_up(values: Floats, low: float, high: float) -> int:
-    """Count values on the extremes, if they outnumber those just inside as no noise tail does.
+def _piled_up(values: Floats, low: float, high: float, rails: int) -> int:
+    """Return ``rails``, the count on the extremes, if they outnumber those just inside.
 
-    The file's type says nothing here: a 12-bit converter's rails may lie anywhere in it.
+    No noise tail does so. The file's type says nothing here: a 12-bit converter's rails may lie
+    anywhere in it.
     """
-    rails = np.count_nonzero(values == high) + np.count_nonzero(values == low)
     if rails < 8 or low == high:
         return 0
     inside = values[(values > low) & (values < high)]

@@ -66,6 +66,7 @@ def merge(
     surely_seen = noise * (math.sqrt(thresholds(settings, pairs).threshold - 1) + 0.3)
     margin = np.hypot(NOISE_MARGIN * tones.gain * noise, SPUR)
     leak = np.zeros(len(tones.beam))
+    level = np.sqrt(cells.power / pairs)
     elements = capture.elements
     detections: list[Detection] = []
     while True:
@@ -75,7 +76,7 @@ def merge(
         top = int(np.argmax(clearance))
         error = tones.gain * noise + leak
         same = _same_scatterer(tones, top)
-        profile = _profile(cells, tones, top, same, error, sines, surely_seen)
+        profile = _profile(cells, level, tones, top, same, error, sines, surely_seen)
         fit = fit_pattern(profile, elements)
         elements = fit.elements
         frequency = _pooled_frequency(tones, top, same, leak, fit, sines)
@@ -119,12 +120,14 @@ def _same_scatterer(tones: Tones, top: int) -> Ints:
     near &= np.abs(wrap(tones.frequency - tones.frequency[top])) < 0.4 / pairs
     near &= tones.beam != tones.beam[top]
     index = np.flatnonzero(near)
-    index = np.r_[top, index[np.argsort(-tones.amplitude[index] / tones.gain[index])]]
-    return index[np.unique(tones.beam[index], return_index=True)[1]]
+    ranked = [top, *index[np.argsort(-tones.amplitude[index] / tones.gain[index])].tolist()]
+    best = {tones.beam[tone]: tone for tone in reversed(ranked)}
+    return np.array([best[beam] for beam in sorted(best)])
 
 
 def _profile(
     cells: Cells,
+    level: Floats,
     tones: Tones,
     top: int,
     same: Ints,
@@ -132,13 +135,12 @@ def _profile(
     sines: Floats,
     surely_seen: float,
 ) -> BeamProfile:
-    """Return the scatterer's amplitude in each beam, or how much could hide there."""
-    level = np.sqrt(cells.power / cells.pairs)
+    """Return the scatterer's amplitude in each beam, or what could hide under cells' ``level``."""
     amplitude = np.full(len(sines), surely_seen)
     # It may hide beside a stronger echo, or under the weakest cell of a beam that dropped some.
     distance = np.abs(cells.cell - tones.cell[top])
     masking = level / np.maximum(1, distance - spec.GUARD_CELLS - spec.REFERENCE_CELLS)
-    weakest = np.r_[cells.beam[1:] != cells.beam[:-1], True] & cells.dropped
+    weakest = np.append(cells.beam[1:] != cells.beam[:-1], True) & cells.dropped
     np.maximum.at(amplitude, cells.beam, np.where(weakest, level, masking))
     errors = amplitude / 4
     lit = np.zeros(len(sines), bool)
