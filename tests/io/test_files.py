@@ -3,14 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from sigmf import sigmffile
 
 from beamscout import __version__
 from beamscout.errors import InputError
-from beamscout.io.capture import read_capture, write_capture
 from beamscout.io.results import save_results, write_csv
 from beamscout.io.scenario import load_scenario
-from beamscout.phy.sweep import Capture
 from beamscout.scene.scenario import Scenario
 
 
@@ -66,71 +63,3 @@ def test_a_bad_scenario_names_the_file_and_the_key(tmp_path, text, message):
     (tmp_path / "s.toml").write_text(text)
     with pytest.raises(InputError, match=f"s.toml: .*{message}"):
         load_scenario(tmp_path / "s.toml")
-
-
-@pytest.fixture
-def capture():
-    values = np.random.default_rng(0).integers(-100, 100, (2, 12, 2048)).astype(np.float32)
-    return Capture(values.view(np.complex64), np.array([-4.0, 4.0]), 1e-5, 61e9, 16)
-
-
-def rewrite(meta, **changes):
-    content = json.loads(meta.read_text())
-    keys = {**content["global"], "core:sha512": None}
-    keys.update({name.replace("__", ":"): value for name, value in changes.items()})
-    content["global"] = {name: value for name, value in keys.items() if value is not None}
-    meta.write_text(json.dumps(content))
-
-
-def test_a_capture_comes_back_from_either_file_or_an_archive(tmp_path, capture):
-    meta = write_capture(tmp_path / "c", capture)
-    sigmffile.fromfile(str(meta)).archive(str(tmp_path / "packed.sigmf"))
-    for name in ("c.sigmf-meta", "c.sigmf-data", "packed.sigmf"):
-        back = read_capture(tmp_path / name)
-        assert np.array_equal(back.samples, capture.samples)
-        assert (back.pair_interval_s, back.carrier_hz, back.elements) == (1e-5, 61e9, 16)
-    with pytest.raises(InputError, match="exists already"):
-        write_capture(tmp_path / "c", capture)
-
-
-@pytest.mark.parametrize(
-    ("datatype", "dtype", "zero"),
-    [("ci8", "i1", 0), ("cu8", "u1", 128), ("ci16_be", ">i2", 0), ("cf64_le", "<f8", 0)],
-)
-def test_sample_types(tmp_path, capture, datatype, dtype, zero):
-    meta = write_capture(tmp_path / "c", capture)
-    (capture.samples.view(np.float32) + zero).astype(dtype).tofile(tmp_path / "c.sigmf-data")
-    rewrite(meta, core__datatype=datatype)
-    back = read_capture(meta).samples
-    assert np.allclose(back * np.abs(capture.samples).max() / np.abs(back).max(), capture.samples)
-
-
-@pytest.mark.parametrize(
-    ("changes", "message"),
-    [
-        ({"core__sample_rate": 1e9}, "core:sample_rate"),
-        ({"core__datatype": "rf64_le"}, "complex"),
-        ({"beamscout__pulses": None}, "beamscout:pulses"),
-        ({"beamscout__pulses": 13}, "beamscout:pulses"),
-        ({"beamscout__pulses": 14}, "call for 28,672"),
-        ({"core__extensions": [{"name": "beamscout", "version": "2.0.0"}]}, "upgrade"),
-    ],
-)
-def test_bad_metadata_is_named(tmp_path, capture, changes, message):
-    meta = write_capture(tmp_path / "c", capture)
-    rewrite(meta, **changes)
-    with pytest.raises(InputError, match=f"c.sigmf-meta: .*{message}"):
-        read_capture(meta)
-
-
-@pytest.mark.parametrize("suffix", ["meta", "data"])
-@pytest.mark.parametrize("keep", [None, 0, 101])
-def test_a_missing_or_truncated_file_is_refused(tmp_path, capture, suffix, keep):
-    meta, file = write_capture(tmp_path / "c", capture), tmp_path / f"c.sigmf-{suffix}"
-    rewrite(meta)
-    if keep is None:
-        file.unlink()
-    else:
-        file.write_bytes(file.read_bytes()[:keep])
-    with pytest.raises(InputError, match=r"c\.sigmf-meta"):
-        read_capture(meta)

@@ -1,17 +1,20 @@
-"""Read and write sweeps as SigMF recordings."""
+"""Read a sweep from SigMF, NumPy, MATLAB or bare samples, and write one as SigMF."""
 
-import tarfile
-import warnings
+import difflib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
 import numpy as np
 from msgspec import Meta, field
+from numpy.typing import ArrayLike
 from sigmf import SigMFFile, sigmffile
-from sigmf.error import SigMFError
 
 from beamscout.errors import InputError
+from beamscout.io import array_files
+from beamscout.io.recordings import Keys, Recording, decode, open_recording
+from beamscout.io.samples import AXES, arrange
 from beamscout.io.toml import convert
 from beamscout.kernels.spec import MAX_BEAMS, SAMPLES_PER_PULSE
 from beamscout.phy.band import CARRIER_HZ, SAMPLE_RATE_HZ
@@ -20,119 +23,153 @@ from beamscout.scene.scenario import Elements, Pulses
 
 EXTENSION = {"name": "beamscout", "version": "1.0.0", "optional": False}
 
-#: The largest sweep is 268 MB in the widest sample type.
-MAX_BYTES = 300_000_000
+#: The key for which each of ``read_capture``'s settings stands.
+_KEYS = {
+    "beam_angles_deg": "beamscout:beam_angles_deg",
+    "pair_interval_s": "beamscout:pair_interval_s",
+    "pulses": "beamscout:pulses",
+    "elements": "beamscout:elements",
+    "sample_rate_hz": "core:sample_rate",
+    "carrier_hz": "core:frequency",
+    "datatype": "core:datatype",
+}
+
+_Bytes = Annotated[int, Meta(ge=0)]
 
 
 class _Header(msgspec.Struct):
-    datatype: str = field(name="core:datatype")
-    sample_rate: float = field(name="core:sample_rate")
     angles: Annotated[list[float], Meta(min_length=1, max_length=MAX_BEAMS)] = field(
         name="beamscout:beam_angles_deg"
     )
-    pulses: Pulses = field(name="beamscout:pulses")
-    samples_per_pulse: int = field(name="beamscout:samples_per_pulse")
     pair_interval_s: float = field(name="beamscout:pair_interval_s")
+    pulses: Pulses | None = field(name="beamscout:pulses", default=None)
+    samples_per_pulse: int = field(name="beamscout:samples_per_pulse", default=SAMPLES_PER_PULSE)
     elements: Elements = field(name="beamscout:elements", default=Capture.elements)
-    channels: int = field(name="core:num_channels", default=1)
-    extensions: list[dict[str, Any]] = field(name="core:extensions", default_factory=list)
-
-
-class _Segment(msgspec.Struct):
+    datatype: str = field(name="core:datatype", default="")
+    sample_rate: float = field(name="core:sample_rate", default=SAMPLE_RATE_HZ)
     carrier_hz: Annotated[float, Meta(ge=5e9, le=1e12)] = field(
         name="core:frequency", default=CARRIER_HZ
     )
+    channels: int = field(name="core:num_channels", default=1)
+    header_bytes: _Bytes = field(name="core:header_bytes", default=0)
+    trailing_bytes: _Bytes = field(name="core:trailing_bytes", default=0)
 
 
-def read_capture(path: str | Path) -> Capture:
-    """Return the sweep in a SigMF recording: either file of a pair, or an archive."""
-    recording = _open(Path(path))
-    header = convert(recording.get_global_info(), _Header, str(path))
-    segment = convert(next(iter(recording.get_captures()), {}), _Segment, str(path))
-    shape = (len(header.angles), header.pulses, SAMPLES_PER_PULSE)
-    problem = _problem(header, recording, int(np.prod(shape)))
-    if problem:
-        raise InputError(f"{path}: {problem}")
-    samples = recording.read_samples().reshape(shape)
-    angles = np.array(header.angles)
-    return Capture(samples, angles, header.pair_interval_s, segment.carrier_hz, header.elements)
+def read_capture(
+    path: str | Path,
+    *,
+    beam_angles_deg: ArrayLike | None = None,
+    pair_interval_s: float | None = None,
+    pulses: int | None = None,
+    elements: int | None = None,
+    sample_rate_hz: float | None = None,
+    carrier_hz: float | None = None,
+    datatype: str | None = None,
+    variable: str | None = None,
+    axes: Sequence[str] | None = None,
+) -> Capture:
+    """Return the sweep in a SigMF recording, an NPY, NPZ or MAT file, or a file of bare samples.
+
+    The settings supply or overrule SigMF's keys. Other files need the first two.
+
+    Args:
+        datatype: of bare samples, in SigMF's terms, such as ``"ci16_le"``.
+        variable: the array's name, if the file holds several.
+        axes: the order of ``"beam"``, ``"pulse"`` and ``"sample"``, if their lengths do not tell.
+    """
+    path, source = Path(path), str(path)
+    if axes and sorted(axes) != sorted(AXES):
+        raise InputError(f"{path}: axes: name each of {', '.join(AXES)} once")
+    angles = None if beam_angles_deg is None else np.ravel(beam_angles_deg)
+    values = (angles, pair_interval_s, pulses, elements, sample_rate_hz, carrier_hz, datatype)
+    given = {
+        key: np.asarray(value).tolist()
+        for key, value in zip(_KEYS.values(), values, strict=True)
+        if value is not None
+    }
+    required = ["beam_angles_deg", "pair_interval_s"]
+    if path.suffix.lower() in array_files.SUFFIXES:
+        array = array_files.read_array(path, variable)
+        header = _header(given, required, source)
+    else:
+        recording = open_recording(path, bare=datatype is not None)
+        # Bare samples have no shape, so only the count of pulses can show that some are missing.
+        required += ["pulses", "datatype"] + ["sample_rate_hz"] * bool(recording.keys)
+        header = _header(_stated(recording, source) | given, required, source)
+        skip = header.header_bytes, header.trailing_bytes
+        array = decode(recording, header.datatype, skip, source)
+    return Capture(
+        arrange(array, len(header.angles), header.pulses, axes, source),
+        np.array(header.angles),
+        header.pair_interval_s,
+        header.carrier_hz,
+        header.elements,
+    )
 
 
-def _open(path: Path) -> SigMFFile:
-    if path.is_dir():
-        raise InputError(f"{path}: this is a folder; give a .sigmf-meta file or a .sigmf archive")
-    names = sigmffile.get_sigmf_filenames(path)
-    files = [file for file in (path, names["meta_fn"], names["data_fn"]) if file.is_file()]
-    if not files:
-        raise InputError(f"{path}: no such file; give a .sigmf-meta file or a .sigmf archive")
-    if max(file.stat().st_size for file in files) > MAX_BYTES:
-        raise InputError(f"{path}: over {MAX_BYTES:,} bytes; cut the recording to one sweep")
-    try:
-        with warnings.catch_warnings():
-            # What it warns of, such as a ragged end, is refused by name below.
-            warnings.simplefilter("ignore")
-            recording = sigmffile.fromfile(str(path))
-    # The library lets the errors of malformed metadata through as they arise.
-    except (
-        SigMFError,
-        OSError,
-        EOFError,
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        tarfile.TarError,
-    ) as error:
-        raise InputError(
-            f"{path}: not a readable SigMF recording ({error}); "
-            "check that the metadata and the data are both whole"
-        ) from error
-    if not isinstance(recording, SigMFFile):
-        raise InputError(f"{path}: this is a collection; give one of its recordings")
-    return recording
+def _stated(recording: Recording, source: str) -> Keys:
+    """Return the global keys with the first segment's, if none is a slip for one of ours."""
+    extensions = recording.keys.get("core:extensions")
+    for extension in extensions if isinstance(extensions, list) else [extensions]:
+        if isinstance(extension, dict) and extension.get("name") == "beamscout":
+            version = str(extension.get("version", "1"))
+            if version.lstrip("v").split(".")[0] != "1":
+                raise InputError(
+                    f"{source}: core:extensions: beamscout {version} is not known here; "
+                    "upgrade beamscout"
+                )
+    if len({str(s["core:frequency"]) for s in recording.segments if "core:frequency" in s}) > 1:
+        raise InputError(f"{source}: core:frequency differs between segments; give one carrier")
+    keys = recording.keys | next(iter(recording.segments), {})
+    known = _Header.__struct_encode_fields__
+    for key in sorted(keys.keys() - known):
+        # Other keys are other tools', but a slip in one of ours would leave its default in force.
+        ours = key.startswith("beamscout:")
+        close = difflib.get_close_matches(key.lower(), known, 1, 0 if ours else 0.9)
+        close += [name for name in known if name.endswith(f":{key}")]
+        if close and (ours or close[0] not in keys):
+            raise InputError(f"{source}: {key}: unknown key; did you mean {close[0]}?")
+    return keys
 
 
-def _problem(header: _Header, recording: SigMFFile, expected: int) -> str | None:
-    for extension in header.extensions:
-        version = str(extension.get("version", "1"))
-        if extension.get("name") == "beamscout" and version.lstrip("v").split(".")[0] != "1":
-            return f"core:extensions: beamscout {version} is not known here; upgrade beamscout"
-    if not header.datatype.startswith("c"):
-        return f"core:datatype: {header.datatype} is real; give complex samples"
+def _header(keys: dict[str, Any], required: list[str], source: str) -> _Header:
+    for name in required:
+        if keys.get(_KEYS[name]) is None:
+            raise InputError(
+                f"{source}: {_KEYS[name]} is not stated; give --{name.replace('_', '-')}"
+            )
+    header = convert(keys, _Header, source, strict=False)
     if header.channels != 1:
-        return f"core:num_channels: {header.channels}; give one channel"
-    if not abs(header.sample_rate / SAMPLE_RATE_HZ - 1) < 1e-4:
-        return f"core:sample_rate: {header.sample_rate:g}; resample to {SAMPLE_RATE_HZ:g}"
-    if header.samples_per_pulse != SAMPLES_PER_PULSE:
-        return f"beamscout:samples_per_pulse: {header.samples_per_pulse}; give {SAMPLES_PER_PULSE}"
-    if recording.data_file is None and recording.data_buffer is None:
-        return "no samples; put its .sigmf-data file beside it"
-    if recording.sample_count != expected:
-        return (
-            f"the data holds {recording.sample_count:,} samples, but beamscout:beam_angles_deg and "
-            f"beamscout:pulses call for {expected:,}; mend those keys or give one whole sweep"
+        problem = f"core:num_channels: {header.channels}; give one channel"
+    elif not abs(header.sample_rate / SAMPLE_RATE_HZ - 1) < 1e-4:
+        problem = f"core:sample_rate: {header.sample_rate:g} Hz; resample to {SAMPLE_RATE_HZ:g}"
+    elif header.samples_per_pulse != SAMPLES_PER_PULSE:
+        problem = (
+            f"beamscout:samples_per_pulse: {header.samples_per_pulse}; give {SAMPLES_PER_PULSE}"
         )
-    return None
+    else:
+        return header
+    raise InputError(f"{source}: {problem}")
 
 
 def write_capture(path: str | Path, capture: Capture) -> Path:
     """Write new files ``PATH.sigmf-meta`` and ``PATH.sigmf-data``, and return the first."""
     names = sigmffile.get_sigmf_filenames(path)
-    header = _Header(
-        datatype="cf32_le",
-        sample_rate=SAMPLE_RATE_HZ,
-        angles=np.asarray(capture.beam_angles_deg, float).tolist(),
-        pulses=capture.samples.shape[1],
-        samples_per_pulse=capture.samples.shape[2],
-        pair_interval_s=float(capture.pair_interval_s),
-        elements=capture.elements,
-        extensions=[EXTENSION],
-    )
+    keys = {
+        "core:datatype": "cf32_le",
+        "core:sample_rate": SAMPLE_RATE_HZ,
+        "core:extensions": [EXTENSION],
+        "beamscout:beam_angles_deg": np.asarray(capture.beam_angles_deg, float).tolist(),
+        "beamscout:pulses": capture.samples.shape[1],
+        "beamscout:samples_per_pulse": capture.samples.shape[2],
+        "beamscout:pair_interval_s": float(capture.pair_interval_s),
+        "beamscout:elements": int(capture.elements),
+    }
     for name in (names["meta_fn"], names["data_fn"]):
         if name.exists():
             raise InputError(f"{name}: exists already; choose another name")
     capture.samples.astype("<c8").tofile(names["data_fn"])
-    recording = SigMFFile(data_file=names["data_fn"], global_info=msgspec.to_builtins(header))
+    recording = SigMFFile(data_file=names["data_fn"], global_info=keys)
     recording.add_capture(0, {"core:frequency": capture.carrier_hz})
     recording.tofile(names["meta_fn"])
     return names["meta_fn"]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec import inspect
 
 from beamscout.errors import InputError
 
@@ -24,43 +25,79 @@ def read_toml(path: Path, schema: type[Settings]) -> Settings:
         raise InputError(f"{path}: {error.strerror}; check the path") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from error
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"{path}: not TOML: {error}; mend that line") from error
     return convert(table, schema, str(path))
 
 
-def convert(table: Any, schema: type[Settings], source: str) -> Settings:
-    """Return nested dicts and lists as ``schema``. ``source`` names them in an error."""
+def convert(table: Any, schema: type[Settings], source: str, strict: bool = True) -> Settings:
+    """Return nested dicts and lists as ``schema``. ``source`` names them in an error.
+
+    Unless ``strict``, a number may be quoted, and a whole one may be written as ``2e3``.
+    """
     try:
-        return msgspec.convert(table, schema)
+        return msgspec.convert(table, schema, strict=strict)
     except msgspec.ValidationError as error:
         raise InputError(f"{source}: {_explain(str(error), schema)}") from error
 
 
 def _explain(message: str, schema: type) -> str:
-    """Put the key first, and offer the keys that an unknown one may have meant."""
+    """Put the key first, and then what it takes, or the key that an unknown one may have meant."""
     problem, _, where = message.partition(" - at `$.")
     where = where.rstrip("`")
-    unknown = re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL)
-    node = _node_at(schema, where)
-    if unknown:
-        keys = [field.encode_name for field in node.fields]
-        close = difflib.get_close_matches(unknown[1], keys, n=1)
-        cure = f"did you mean {close[0]}?" if close else f"the keys here are {', '.join(keys)}"
-        return f"{where}{'.' if where else ''}{unknown[1]}: unknown key; {cure}"
-    if isinstance(node, msgspec.inspect.LiteralType):
+    root = inspect.type_info(schema)
+    node = _node_at(root, where)
+    key = re.fullmatch(r"Object (contains unknown|missing required) field `(.*)`", problem, re.S)
+    if key:
+        place = f"{where}{'.' if where else ''}{key[2]}"
+        if key[1] == "missing required":
+            return f"{place}: missing; add that key"
+        return f"{place}: unknown key; {_meant(key[2], node, root)}"
+    if isinstance(node, inspect.LiteralType):
         problem = f"use one of {', '.join(map(repr, node.values))}"
-    elif problem == "Expected `array`, got `object`":
+    elif problem == "Expected `array`, got `object`" and _fields(getattr(node, "item_type", None)):
         problem = f"this table can repeat; write it as [[{where}]]"
+    elif problem == "Expected `object`, got `array`" and where:
+        problem = f"this table cannot repeat; write it once, as [{where}]"
+    elif problem.startswith("Expected") and isinstance(node, inspect.IntType | inspect.FloatType):
+        problem = f"give {_numbers(node)}{', without quotes' * problem.endswith('`str`')}"
     return f"{where}: {problem}" if where else problem
 
 
-def _node_at(schema: type, where: str) -> Any:
+def _meant(key: str, table: Any, root: Any) -> str:
+    keys = list(_fields(table))
+    homes = ["above the first table"] * (key in _fields(root))
+    homes += [f"under [{name}]" for name, node in _fields(root).items() if key in _fields(node)]
+    if homes:
+        return f"move it {' or '.join(homes)}"
+    close = difflib.get_close_matches(key.lower(), keys, n=1)
+    if close:
+        return f"did you mean {close[0]}?"
+    return f"the keys here are {', '.join(keys)}" if keys else "remove it"
+
+
+def _numbers(node: inspect.IntType | inspect.FloatType) -> str:
+    """Return the values that a key takes, in words."""
+    bounds = {"at least": node.ge, "above": node.gt, "at most": node.le, "below": node.lt}
+    limits = [f"{words} {bound:.10g}" for words, bound in bounds.items() if bound is not None]
+    limits += [f"a multiple of {node.multiple_of}"] * bool(node.multiple_of)
+    kind = "a whole number" if isinstance(node, inspect.IntType) else "a number"
+    return f"{kind} that is {' and '.join(limits)}" if limits else kind
+
+
+def _fields(node: Any) -> dict[str, Any]:
+    return {field.encode_name: field.type for field in getattr(node, "fields", ())}
+
+
+def _node_at(node: Any, where: str) -> Any:
     """Return msgspec's description of the type at a path such as ``user[0].model``."""
-    node: Any = msgspec.inspect.type_info(schema)
-    for step in re.findall(r"\[\d+\]|\w+", where):
-        if step.startswith("["):
-            node = getattr(node, "item_type", None)
+    for step in re.findall(r"\[\d+\]|[\w:]+", where):
+        if not step.startswith("["):
+            node = _fields(node).get(step)
+        elif isinstance(node, inspect.TupleType):
+            node = node.item_types[int(step[1:-1])]
         else:
-            node = {f.encode_name: f.type for f in getattr(node, "fields", ())}.get(step)
+            node = getattr(node, "item_type", None)
+        kinds = [t for t in getattr(node, "types", ()) if not isinstance(t, inspect.NoneType)]
+        node = kinds[0] if len(kinds) == 1 else node
     return node
