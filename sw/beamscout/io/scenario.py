@@ -54,7 +54,9 @@ def read_tracks(path: Path) -> tuple[Track, ...]:
     try:
         if path.stat().st_size > MAX_TRACK_BYTES:
             raise InputError(f"{path}: over {MAX_TRACK_BYTES:,} bytes; keep fewer instants")
-        rows = list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines()))
+        text = path.read_text(encoding="utf-8-sig")
+        delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+        rows = list(csv.reader(text.splitlines(), delimiter=delimiter))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; check tracks_file") from error
     except (ValueError, csv.Error) as error:
@@ -63,7 +65,7 @@ def read_tracks(path: Path) -> tuple[Track, ...]:
     header = [name.strip().lower() for name in filled[0][1]] if len(filled) > 1 else []
     columns = _Sample.__struct_fields__
     if any(header.count(name) != 1 for name in columns):
-        raise InputError(f"{path}: give the header {','.join(columns)} and rows beneath it")
+        raise InputError(f"{path}: give the header {','.join(columns)} first, then rows")
     samples: dict[str, dict[float, tuple[float, ...]]] = defaultdict(dict)
     for line, row in filled[1:]:
         if len(row) != len(header):

@@ -27,7 +27,10 @@ _NARROW_OURS = replace(_NARROW, timing=Timing(tables.LONG_SLOT_S))
 _UNALIGNED = Case(lateral=True)
 _FIGURE8 = {
     **{f"paths/{paths}": Case(paths=paths) for paths in (1, 2, 3, 4)},
-    **{f"beams/{beams}": Case(paths=2, beams=beams) for beams in (21, 41, 81)},
+    **{
+        f"beams/{beams}": Case(paths=2, beams=beams, elements=elements)
+        for beams, elements in ((21, 16), (41, 32), (81, 64))
+    },
     **{f"pulses/{pulses}": Case(pulses=pulses) for pulses in (12, 20, 26, 32)},
 }
 _FIGURE10 = {
@@ -44,7 +47,7 @@ _NOTES = {
     "table7": "Table III's runs with the paper's times, which is how the paper's values arise.",
     "table7-32-beams": "The same with the 32 beams that the paper's text states.",
     "table7-ours": "With our times: simulated cycles at 100 MHz, and an estimate for the host.",
-    "timing": "32 beams. The paper's times are from a board; ours are simulated and estimated.",
+    "timing": "32 beams, or the default 41. The paper's are from a board. Ours never ran on one.",
     "figure4": "At 10 dB a sample. The uplink sends packets all through the sweep.",
     **dict.fromkeys(
         ("figure8", "figure9", "figure10"),
@@ -127,6 +130,7 @@ def _tables(done: Mapping[Case, Outcome]) -> Iterator[Row]:
     yield from tables.table("table7-ours", timed)
     yield from tables.exploration("paper", done[_NARROW], _NARROW.beams, published=True)
     yield from tables.exploration("ours", done[_NARROW_OURS], _NARROW.beams, published=False)
+    yield from tables.default_times()
 
 
 def _final_errors(figure: str, outcomes: Mapping[str, Outcome]) -> Iterator[Row]:

@@ -49,6 +49,7 @@ class Case:
     lateral: bool = False
     restarts: bool = False
     beams: int = 41
+    elements: int = 32
     span_deg: float = 80.0
     paths: int = 1
     clutter: int = 0
@@ -90,6 +91,7 @@ def scenario(case: Case, link_snr_db: float, rng: np.random.Generator) -> keys.S
     sweep_s = (FILTER_S * case.beams * case.pulses / 20 + MUSIC_S) * slot_s / SLOT_S
     return keys.Scenario(
         slots=case.slots,
+        array=keys.Array(case.elements),
         codebook=keys.Codebook(case.beams, case.span_deg),
         radar=keys.Radar(RADAR_SNR_DB + user.mean_rcs_dbsm, "burst", case.pulses),
         link=keys.Link(link_snr_db, probe_s=1.0, model="sector"),

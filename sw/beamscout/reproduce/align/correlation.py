@@ -52,16 +52,23 @@ def figure4(seed: int, sweeps: int, spectra: dict[str, Floats]) -> Iterator[Row]
     """Return each signal's rows, and put its last range spectrum in ``spectra``, in dB."""
     rng, schedule = np.random.default_rng(seed), Schedule(_CODEBOOK.beams, 20)
     for signal in SIGNALS:
-        ratios, movers = [], []
+        ratios, counts = [], []
         for _ in range(sweeps):
             capture = hear(signal, schedule, 10.0, rng)
             power = range_power(digitise(capture.samples[_AHEAD, None])[0])[0]
             spectra[signal] = 10 * np.log10(power / np.median(power))
             sidelobes = np.abs(np.arange(len(power)) - power.argmax()) > 1
             ratios.append(spectra[signal].max() - spectra[signal][sidelobes].max())
-            movers.append(len(sense(capture).detections))
+            counts.append(len(sense(capture).detections))
         paper = 27.0 if signal == "echo" else None
         yield estimate(f"figure4/{signal}/peak-to-sidelobe", paper, np.array(ratios), "dB")
         yield estimate(
-            f"figure4/{signal}/detections", float(signal == "echo"), np.array(movers), ""
+            f"figure4/{signal}/detections", float(signal == "echo"), np.array(counts), ""
         )
+    alarms = [
+        bool(sense(hear("uplink", Schedule(schedule.beams, 20, group), snr_db, rng)).detections)
+        for group in (1, schedule.beams)
+        for snr_db in np.linspace(0, 40, 3 * sweeps).tolist()
+    ]
+    note = f"of {len(alarms)}, at 0 to 40 dB on both schedules"
+    yield Row("figure4/uplink/false-sweeps", None, float(sum(alarms)), note=note)

@@ -51,5 +51,5 @@ def final_errors(rows: Sequence[Row]) -> Figure:
             axes.errorbar(x, mean, high - mean, color=colours(POLICIES)[policy], label=policy)
         axes.set(xlabel=setting, xticks=x, ylim=(0, None))
     grid[0].set_ylabel("cumulative BER at the last slot")
-    grid[0].legend(frameon=False)
+    grid[1].legend(frameon=False)
     return figure

@@ -7,10 +7,14 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import stdtrit
 
+from beamscout.align.timing import decision_time_s, sweep_time_s
+from beamscout.align.trial import Trial
 from beamscout.arraytypes import Floats
 from beamscout.phy.link import PACKET_BITS
+from beamscout.radar import sense
 from beamscout.reproduce import Row
 from beamscout.reproduce.align.cases import MODELS, SLOT_S, Outcome
+from beamscout.scene.scenario import Scenario
 
 FULL_MBPS = PACKET_BITS / SLOT_S / 1e6
 
@@ -104,3 +108,18 @@ def exploration(title: str, outcome: Outcome, beams: int, published: bool) -> It
     yield Row(
         f"timing/{title}/exploration/ucb", 128.0 if published else None, slot_ms * beams, "ms"
     )
+
+
+def default_times() -> Iterator[Row]:
+    """Return the parts of the default scenario's sweep, which is interleaved, and its choice."""
+    scenario = Scenario()
+    total_s = sweep_time_s(scenario, sense(Trial(scenario).capture()))
+    air_s, host_s = scenario.schedule.airtime_s, scenario.timing.host_sweep_s
+    for name, time_s, note in (
+        ("airtime", air_s, ""),
+        ("kernels", total_s - air_s - host_s, "simulated"),
+        ("host", host_s, "estimated"),
+        ("sweep", total_s, "their sum"),
+        ("choice", decision_time_s(scenario), "nearly all the host's"),
+    ):
+        yield Row(f"timing/default/{name}", None, 1e3 * time_s, "ms", note=note)
