@@ -1,0 +1,186 @@
+"""What a study needs of each system: to check a point's settings, and to run some of its trials."""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, TypeAlias, get_args
+
+import msgspec
+
+from beamscout import align, backends, network
+from beamscout.align.policies import POLICIES, find_policy
+from beamscout.errors import InputError
+from beamscout.io.scenario import load_scenario, shipped_scenarios
+from beamscout.io.toml import read_toml
+from beamscout.study.identity import file_digests
+from beamscout.study.keys import changed
+from beamscout.v2i import evaluate, files, predictors, summary
+
+#: One policy's metrics in one trial.
+Metrics: TypeAlias = dict[str, float | None]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that a point's trials have in common.
+
+    Attributes:
+        settings: as the system's own entry point takes them.
+        files: a digest of each file that a trial reads, by path.
+    """
+
+    settings: Any
+    backend: str | None = None
+    files: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Policy:
+    """``label`` is as the study writes it, and ``name`` is good in any working folder."""
+
+    label: str
+    name: str
+    files: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class System:
+    """One of the three systems.
+
+    Attributes:
+        policies: those that run unless the study names others.
+        policy: checks a name. The path is the study's folder.
+        setup: checks a point's keys and values.
+        run: returns ``[policy][trial]`` for a setup, policies' names, a seed and trial numbers.
+        shown: the metrics to print, with the headline first.
+        batch: the most trials in a call of ``run``. At 1, a seed has only one trial.
+    """
+
+    policies: Sequence[str]
+    policy: Callable[[str, Path], Policy]
+    setup: Callable[[dict[str, Any], Path], Setup]
+    run: Callable[[Setup, list[str], int, list[int]], list[list[Metrics]]]
+    shown: Sequence[str]
+    batch: int = 1
+
+
+def _listed(choices: Iterable[str], name: str, folder: Path) -> Policy:
+    if name not in choices:
+        raise InputError(f"policies: there is no {name!r}; choose from {', '.join(choices)}")
+    return Policy(name, name)
+
+
+def _scenario_file(name: Any, folder: Path, shipped: Mapping[str, Path]) -> Path:
+    path = folder / str(name)
+    if not path.is_file() and str(name) not in shipped:
+        raise InputError(f"scenario: no file {path}; give a TOML file or {', '.join(shipped)}")
+    return path if path.is_file() else shipped[name]
+
+
+def _align_policy(label: str, folder: Path) -> Policy:
+    file, _, member = label.rpartition(":")
+    name = f"{folder / file}:{member}" if file else label
+    find_policy(name)
+    return Policy(label, name, file_digests([folder / file] if file else []))
+
+
+def _align_setup(changes: dict[str, Any], folder: Path) -> Setup:
+    backend = changes.pop("backend", "fixed")
+    if backend not in backends.NAMES:
+        raise InputError(f"backend: there is no {backend!r}; choose {', '.join(backends.NAMES)}")
+    if "scenario" not in changes:
+        raise InputError('scenario: it is missing; add one, such as scenario = "street"')
+    path = _scenario_file(changes.pop("scenario"), folder, shipped_scenarios())
+    # The tracks are read with the scenario, so a new name alone would keep the old tracks.
+    if "tracks_file" in repr(changes):
+        raise InputError("tracks_file: set it in a scenario file, and vary scenario")
+    return Setup(changed(load_scenario(path), changes), backend)
+
+
+def _align(setup: Setup, names: list[str], seed: int, trials: list[int]) -> list[list[Metrics]]:
+    result = align.simulate(setup.settings, names, str(setup.backend), 1, seed)
+    return [[dataclasses.asdict(policy.trials[0])] for policy in result.policies.values()]
+
+
+def _network_setup(changes: dict[str, Any], folder: Path) -> Setup:
+    path = _scenario_file(changes.pop("scenario", "paper"), folder, network.SHIPPED)
+    return Setup(changed(read_toml(path, network.Scenario), changes))
+
+
+def _network(setup: Setup, names: list[str], seed: int, trials: list[int]) -> list[list[Metrics]]:
+    rows = network.simulate(setup.settings, names, trials, seed).rows()
+    found = {(row.pop("policy"), row.pop("trial")): row for row in rows}
+    return [[found[name, trial] for trial in trials] for name in names]
+
+
+#: ``v2i``'s settings as a table, in which a path is text and an unknown key is an error.
+_V2iTable = msgspec.defstruct(
+    "_V2iTable",
+    [
+        (f.name, str | None if Path in get_args(f.type) else f.type, f.default)
+        for f in dataclasses.fields(evaluate.Settings)
+    ],
+    forbid_unknown_fields=True,
+)
+
+
+def _v2i_setup(changes: dict[str, Any], folder: Path) -> Setup:
+    table = msgspec.structs.asdict(changed(_V2iTable(), changes))
+    streets = folder / table["streets"] if table["streets"] else files.SHIPPED
+    weights = folder / table["weights"] if table["weights"] else files.SHIPPED / "weights.npz"
+    table |= {key: str(folder / table[key]) for key in ("streets", "weights") if table[key]}
+    settings = evaluate.Settings(**table)
+    inputs = [*(sorted(streets.glob("streets*.npz")) if streets.is_dir() else [streets]), weights]
+    digests = file_digests(inputs)
+    _try_v2i_files(streets, weights, settings.limit, *digests.values())
+    # The shipped files lie elsewhere on another machine, and count as part of the code.
+    own = {path: digests[path] for path in digests if Path(path).parent != files.SHIPPED}
+    return Setup(settings, files=own)
+
+
+@lru_cache
+def _try_v2i_files(streets: Path, weights: Path, limit: int | None, *_digests: str) -> None:
+    predictors.read_weights(weights)
+    files.read_streets(streets, limit)
+
+
+def _v2i(setup: Setup, names: list[str], seed: int, trials: list[int]) -> list[list[Metrics]]:
+    found = summary.summarise(evaluate.evaluate(setup.settings, seed))
+
+    def metrics(own: dict[str, Any]) -> Metrics:
+        return {
+            "missed_detection": found["missed_detection"],
+            **{f"{s}_{top}": own[s][top] for s in ("los", "nlos") for top in ("top4", "top12")},
+            **{f"{s}_sum_rate_mbps": own[s]["sum_rate_mbps"] for s in evaluate.ASSISTED},
+            "exhaustive_sum_rate_mbps": found["exhaustive"]["sum_rate_mbps"],
+        }
+
+    return [[metrics(found["predictors"][name])] for name in names]
+
+
+SYSTEMS = {
+    "align": System(
+        tuple(POLICIES),
+        _align_policy,
+        _align_setup,
+        _align,
+        ("oracle_fraction", "throughput_mbps", "misaligned_slots"),
+    ),
+    "network": System(
+        tuple(network.POLICIES),
+        partial(_listed, network.POLICIES),
+        _network_setup,
+        _network,
+        ("rmse_m", "settled_rmse_m", "converged_cpi", "collisions"),
+        batch=100,
+    ),
+    "v2i": System(
+        predictors.PREDICTORS,
+        partial(_listed, predictors.PREDICTORS),
+        _v2i_setup,
+        _v2i,
+        ("nlos_top4", "los_top4", "missed_detection"),
+    ),
+}
