@@ -1,0 +1,1 @@
+"""Link configuration for vehicles, from listening to their own radars."""

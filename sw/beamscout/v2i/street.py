@@ -1,0 +1,115 @@
+"""A street frozen in time: buildings, traffic, and the antennas of the four active cars.
+
+The roadside unit stands above the origin. Its array lies along the street, which is x, and faces
++y. A box is ``[[x0, y0, z0], [x1, y1, z1]]`` in metres.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from beamscout.arraytypes import Bools, Floats
+
+ACTIVE_CARS = 4
+CAR_M = (5.0, 2.0, 1.6)
+TRUCK_M = (13.0, 2.6, 3.0)
+TRUCK_SHARE = 0.2
+LANE_M = 3.5
+#: Active cars are within this of the roadside unit, along the street.
+COVERAGE_M = 30.0
+HALF_LENGTH_M = 100.0
+
+# Antennas stand 5 cm clear of the body. Rows are x, y and z from the car's centre, then yaw.
+_X, _Y = CAR_M[0] / 2 + 0.05, CAR_M[1] / 2 + 0.05
+ARRAYS = np.array([(_X, 0, 1.6, 0), (0, _Y, 1.6, 90), (-_X, 0, 1.6, 180), (0, -_Y, 1.6, -90)])
+RADARS = np.array(
+    [(_X, _Y, 0.75, 80), (-_X, _Y, 0.75, 100), (-_X, -_Y, 0.75, -100), (_X, -_Y, 0.75, -80)]
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What stays the same from one street to the next. Distances are from the pole, along y."""
+
+    pole_m: float
+    kerb_m: float
+    lane_speeds_kmh: tuple[float, ...]
+    pavement_m: float
+    #: The least and the greatest gap between buildings.
+    alley_m: tuple[float, float]
+
+
+LAYOUTS = {
+    "canyon": Layout(3.5, 2.0, (25, 15, 50, 60), pavement_m=3.0, alley_m=(2.0, 8.0)),
+    "avenue": Layout(4.0, 4.0, (15, 25, 50, 60, 50, 25), pavement_m=7.0, alley_m=(8.0, 25.0)),
+}
+
+
+@dataclass(frozen=True)
+class Street:
+    """Boxes, ``(count, 2, 3)``, and where the active cars are: ``(ACTIVE_CARS, 3)``, at z = 0."""
+
+    unit_m: Floats
+    buildings: Floats
+    vehicles: Floats
+    active_m: Floats
+
+    def antennas(self, mounts: Floats) -> Floats:
+        """Return the positions of ``ARRAYS`` or ``RADARS``: ``(ACTIVE_CARS, 4, 3)``."""
+        return self.active_m[:, None] + mounts[:, :3]
+
+
+def draw_street(layout: Layout, rng: np.random.Generator) -> Street:
+    """Draw buildings and 3GPP TR 37.885 option B traffic, with enough cars in coverage."""
+    far_kerb = layout.kerb_m + LANE_M * len(layout.lane_speeds_kmh)
+    buildings = _buildings(layout, layout.kerb_m - layout.pavement_m, -1, rng)
+    buildings += _buildings(layout, far_kerb + layout.pavement_m, +1, rng)
+    while True:
+        lanes = enumerate(layout.lane_speeds_kmh)
+        vehicles = np.concatenate(
+            [_lane(layout.kerb_m + LANE_M * (i + 0.5), kmh / 3.6, rng) for i, kmh in lanes]
+        )
+        centres = vehicles.mean(axis=1) * [1, 1, 0]
+        cars = centres[(vehicles[:, 1, 2] == CAR_M[2]) & (np.abs(centres[:, 0]) <= COVERAGE_M)]
+        if len(cars) >= ACTIVE_CARS:
+            active = rng.choice(cars, ACTIVE_CARS, replace=False)
+            return Street(np.array([0, 0, layout.pole_m]), np.array(buildings), vehicles, active)
+
+
+def _lane(y: float, speed_mps: float, rng: np.random.Generator) -> Floats:
+    """Bumper-to-bumper gaps are exponential with a mean of two seconds, and at least 2 m."""
+    boxes, x = [], -HALF_LENGTH_M
+    while (x := x + max(2.0, rng.exponential(2 * speed_mps))) < HALF_LENGTH_M:
+        length, width, height = TRUCK_M if rng.random() < TRUCK_SHARE else CAR_M
+        boxes.append([(x, y - width / 2, 0), (x + length, y + width / 2, height)])
+        x += length
+    return np.reshape(boxes, (-1, 2, 3))
+
+
+def _buildings(layout: Layout, front: float, side: int, rng: np.random.Generator) -> list[Floats]:
+    boxes, x = [], -HALF_LENGTH_M - rng.uniform(0, 40)
+    while x < HALF_LENGTH_M:
+        length, height, setback = rng.uniform((15, 10, 0), (45, 40, 2))
+        near, far = sorted(front + side * np.array([setback, 20]))
+        boxes.append(np.array([(x, near, 0), (x + length, far, height)]))
+        x += length + rng.uniform(*layout.alley_m)
+    return boxes
+
+
+def line_of_sight(street: Street) -> Bools:
+    """Return, for each active car, whether any of its four arrays sees the roadside unit."""
+    rays = street.antennas(ARRAYS)[:, :, None, None] - street.unit_m
+    # Where each ray crosses each box's faces, as a share of its length.
+    crossings = (street.vehicles - street.unit_m) / rays
+    enters, leaves = crossings.min(axis=-2).max(axis=-1), crossings.max(axis=-2).min(axis=-1)
+    blocked = np.maximum(enters, 0) < np.minimum(leaves, 1)
+    return np.any(~blocked.any(axis=-1), axis=-1)
+
+
+def element_gain(cosine: Floats) -> Floats:
+    """Return an element's amplitude gain, given the cosine of the angle off its boresight.
+
+    3GPP's parabola, ``-12 (angle / 120 degrees)^2`` dB, whose directivity is 5.1 dBi.
+    """
+    angle = np.degrees(np.arccos(np.clip(cosine, -1, 1)))
+    return 10 ** ((5.1 - 12 * (angle / 120) ** 2) / 20)
