@@ -202,9 +202,9 @@ SAVERS = {
 
 @pytest.mark.parametrize("name", SAVERS)
 def test_an_array_is_read_in_any_order_of_axes(tmp_path, name):
-    rows = SAMPLES.reshape(-1, 1024)
+    rows, beams = SAMPLES.reshape(-1, 1024), SAMPLES.reshape(3, -1)
     layouts = [SAMPLES.transpose(order) for order in permutations(range(3))]
-    for layout in (*layouts, rows, rows.T, rows.reshape(-1, 1)):
+    for layout in (*layouts, rows, rows.T, beams, beams.T, rows.reshape(-1, 1)):
         SAVERS[name](tmp_path / name, echo=layout, angles=np.array(ANGLES))
         assert np.array_equal(read_capture(tmp_path / name, **SETTINGS).samples, SAMPLES)
 

@@ -19,12 +19,14 @@ from beamscout.scene.scenario import Scenario
         ),
         ("[[user]]\nposition_m = [1, inf]", r"user\[0\].position_m\[1\]: give a number"),
         ("[[user]]\nposition_m = {x = 1, y = 2}", r"user\[0\].position_m: Expected `array`"),
+        ("\r\nslots =\xa05", r"line 2.*mend 'slots =\\xa05'"),
+        ("format_version = '1'", "use 1, without quotes"),
         ("slots = " + "[" * 5000, "not TOML"),
         ("#" * 1_000_001, "over 1,000,000 bytes"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_message_names_the_cure(tmp_path, text, message):
-    (tmp_path / "s.toml").write_text(text)
+    (tmp_path / "s.toml").write_bytes(text.encode())
     with pytest.raises(InputError, match=f"s.toml: .*{message}"):
         read_toml(tmp_path / "s.toml", Scenario)

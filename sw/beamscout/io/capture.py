@@ -122,7 +122,8 @@ def _stated(recording: Recording, source: str) -> Keys:
         raise InputError(f"{source}: core:frequency differs between segments; give one carrier")
     keys = recording.keys | next(iter(recording.segments), {})
     known = _Header.__struct_encode_fields__
-    for key in sorted(keys.keys() - known):
+    standard = (*SigMFFile.VALID_GLOBAL_KEYS, *SigMFFile.VALID_CAPTURE_KEYS)
+    for key in sorted(keys.keys() - known - set(standard)):
         # Other keys are other tools', but a slip in one of ours would leave its default in force.
         ours = key.startswith("beamscout:")
         close = difflib.get_close_matches(key.lower(), known, 1, 0 if ours else 0.9)

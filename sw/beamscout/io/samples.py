@@ -41,7 +41,7 @@ def arrange(
         axes: the order of ``AXES`` in it, if known.
     """
     shape = f"{source}: shape is {array.shape}"
-    values = _complex(array, source).squeeze()
+    values = _complex(array, beams, source).squeeze()
     if values.ndim == 3:
         values = values.transpose(_order(values.shape, beams, axes, shape))
     elif axes and beams > 1:
@@ -50,6 +50,8 @@ def arrange(
         if values.shape[0] == values.shape[1]:
             raise InputError(f"{shape}, so rows or columns may be pulses; save it with three axes")
         values = values if values.shape[1] == SAMPLES_PER_PULSE else values.T
+    elif values.ndim == 2 and beams in values.shape:
+        values = values if len(values) == beams else values.T
     elif values.ndim != 1:
         raise InputError(f"{shape}; give one sweep of ({beams} beams, pulses, {SAMPLES_PER_PULSE})")
     wanted = (beams, pulses or values.size // (beams * SAMPLES_PER_PULSE), SAMPLES_PER_PULSE)
@@ -61,7 +63,7 @@ def arrange(
     return np.ascontiguousarray(values).reshape(wanted)
 
 
-def _complex(array: np.ndarray, source: str) -> Complexes:
+def _complex(array: np.ndarray, beams: int, source: str) -> Complexes:
     names = {name.lower(): name for name in array.dtype.names or ()}
     for real, imaginary in (("real", "imag"), ("re", "im"), ("i", "q"), ("r", "i")):
         if set(names) == {real, imaginary}:
@@ -76,7 +78,7 @@ def _complex(array: np.ndarray, source: str) -> Complexes:
             "give complex samples, or a last axis of 2 for I and Q"
         )
     last_of_two = array.ndim - 1 - array.shape[::-1].index(2)
-    if array.shape.count(2) > 1 and last_of_two != array.ndim - 1:
+    if (beams == 2 or array.shape.count(2) > 1) and last_of_two != array.ndim - 1:
         raise InputError(f"{source}: shape is {array.shape}; put I and Q on the last axis")
     return from_parts(np.moveaxis(array, last_of_two, -1))
 

@@ -20,13 +20,17 @@ def read_toml(path: Path, schema: type[Settings]) -> Settings:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path}: over {MAX_BYTES:,} bytes; is it the right file?")
-        table = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"))
+        text = path.read_text(encoding="utf-8-sig")
+        table = msgspec.toml.decode(text)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; check the path") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from error
     except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"{path}: not TOML: {error}; mend that line") from error
+        # Escapes show what the eye cannot, such as a no-break space or a curly quote.
+        place = re.search(r"\(at line (\d+),", str(error))
+        line = ascii(text.split("\n")[int(place[1]) - 1][:80]) if place else "the file"
+        raise InputError(f"{path}: not TOML: {error}; mend {line}") from error
     return convert(table, schema, str(path))
 
 
@@ -53,7 +57,9 @@ def _explain(message: str, schema: type) -> str:
         if key[1] == "missing required":
             return f"{place}: missing; add that key"
         return f"{place}: unknown key; {_meant(key[2], node, root)}"
-    if isinstance(node, inspect.LiteralType):
+    if problem.endswith("`str`") and isinstance(node, inspect.LiteralType):
+        problem = f"use {' or '.join(map(repr, node.values))}, without quotes"
+    elif isinstance(node, inspect.LiteralType):
         problem = f"use one of {', '.join(map(repr, node.values))}"
     elif problem == "Expected `array`, got `object`" and _fields(getattr(node, "item_type", None)):
         problem = f"this table can repeat; write it as [[{where}]]"
