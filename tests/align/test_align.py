@@ -39,8 +39,7 @@ def test_shipped_scenarios_rank_the_policies(name):
     share = {policy: metrics["oracle_fraction"] for policy, metrics in results.items()}
     assert (share["oracle"], results["oracle"]["regret"]) == (1, 0)
     assert share["random"] < share["ucb"] < 1
-    # Algorithm 2 never looks again, so it loses a user who leaves the beam.
-    assert (share["ucb-isac"] > share["ucb"]) == (name != "lateral")
+    assert max(share["ucb"], share["ucb-isac"], share["sweep"]) < share["scout"] + 0.005
 
 
 def test_ucb_isac_loses_a_still_user_as_published():

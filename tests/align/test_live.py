@@ -30,12 +30,18 @@ class Bench:
         return self.snr
 
 
-@pytest.mark.parametrize("policy", ["ucb", "ucb-isac"])
+@pytest.mark.parametrize("policy", ["ucb", "ucb-isac", "sweep"])
 def test_a_front_end_of_ones_own_gives_the_simulators_run(policy):
     live = run_live(Bench(), policy, scenario=Scenario(slots=300))
     simulated = simulate(AWAY, [policy], trials=1).policies[policy].first
     np.testing.assert_array_equal(live.beam, simulated.beam)
     np.testing.assert_array_equal(live.share, simulated.share)
+
+
+def test_scout_is_the_default():
+    history = run_live(Bench(), scenario=Scenario(slots=300))
+    assert np.mean(history.beam == 20) > 0.97
+    assert len(history.sweep_s) > 1
 
 
 def test_the_oracle_cannot_run_live():

@@ -8,6 +8,7 @@ import numpy as np
 
 from beamscout.align.meter import ANSWER, MeteredBandit
 from beamscout.align.radio import Radio
+from beamscout.align.restarts import with_restarts
 from beamscout.align.station import Station
 from beamscout.align.timing import decision_time_s, sweep_time_s
 from beamscout.arraytypes import Floats, Ints
@@ -29,11 +30,13 @@ class History:
         beam: (slots,) the beam that carried data, or ``NO_BEAM``.
         share: (slots,) of the slot that was left for data.
         sweep_s: when each of its sweeps began.
+        used_kernel: whether it ran on the ``ucb`` kernel.
     """
 
     beam: Ints
     share: Floats
     sweep_s: tuple[float, ...] = ()
+    used_kernel: bool = False
 
 
 class Loop:
@@ -61,8 +64,10 @@ class Loop:
         self._sweep_s: list[float] = []
         self._owed_s = 0.0
         self._decision_s = decision_time_s(scenario)
+        if getattr(getattr(maker, "func", maker), "restartable", True):
+            maker = with_restarts(maker, scenario.restart)
         kernels = backend.bandits(len(rngs), scenario.codebook.beams)
-        self.policies = [
+        self._policies = [
             maker(Station.of(scenario, MeteredBandit(kernel, self._charge), rng))
             for kernel, rng in zip(kernels, rngs, strict=True)
         ]
@@ -72,7 +77,7 @@ class Loop:
         scenario, radio = self._scenario, self._radio
         beams, steered = scenario.codebook.beams, NO_BEAM
         steer, send, read_snr, record = radio.steer, radio.send, radio.read_snr, self._chosen.append
-        turns = cycle([(policy.choose, policy.observe) for policy in self.policies])
+        turns = cycle([(policy.choose, policy.observe) for policy in self._policies])
         for slot, (choose, observe) in zip(range(scenario.slots), turns, strict=False):
             beam = None if self._owed_s else choose(slot)
             if type(beam) is not int or not 0 <= beam < beams:
@@ -86,17 +91,18 @@ class Loop:
             observe(beam, read_snr())
             record(beam)
         used = np.array(self._chosen)
-        answers = np.array(self._accesses) / ANSWER + self.policies[0].uses_kernel
+        answers = np.array(self._accesses) / ANSWER + self._policies[0].uses_kernel
         share = 1 - (self._spent_s + answers * self._decision_s) / scenario.timing.slot_s
         sent = (share > 0) & (used != NO_BEAM)
-        return History(np.where(sent, used, NO_BEAM), share * sent + 0.0, tuple(self._sweep_s))
+        used[~sent], share[~sent] = NO_BEAM, 0.0
+        return History(used, share, tuple(self._sweep_s), bool(answers.any()))
 
     def _charge(self, accesses: int) -> None:
         self._accesses[len(self._chosen)] += accesses
 
     def _settle(self, slot: int, action: Action | None) -> int:
         """Serve requests until the policy names a beam for data, or the slot is gone."""
-        scenario, policy = self._scenario, self.policies[slot % len(self.policies)]
+        scenario, policy = self._scenario, self._policies[slot % len(self._policies)]
         slot_s, probe_s = scenario.timing.slot_s, scenario.link.probe_s
         spent_s, beam = self._owed_s, NO_BEAM
         while spent_s < slot_s:
@@ -111,7 +117,7 @@ class Loop:
                 self._radio.steer(probed)
                 self._radio.send(slot, probe=True)
                 policy.observe(probed, self._radio.read_snr())
-                spent_s += probe_s + policy.uses_kernel * self._decision_s
+                spent_s += probe_s
             else:
                 beam = self._checked(action.arm if isinstance(action, Probe) else action)
                 break
@@ -126,13 +132,13 @@ class Loop:
             settings = RadarSettings(false_alarm=radar.false_alarm)
             sweep = sense(sweep, self._backend, settings, radar.moving_mps)
         self._sweep_s.append(time_s)
-        for listener in self.policies:
+        for listener in self._policies:
             listener.sensed(sweep)
         return sweep_time_s(self._scenario, sweep)
 
     def _checked(self, beam: object) -> int:
         beams = self._scenario.codebook.beams
         if not (isinstance(beam, int | np.integer) and 0 <= beam < beams):
-            name = type(self.policies[0]).__name__
+            name = type(self._policies[0]).__name__
             raise InputError(f"policy {name} chose {beam!r}; choose a beam from 0 to {beams - 1}")
         return int(beam)

@@ -1,16 +1,16 @@
 """Run policies side by side over many trials."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import asdict, astuple, dataclass
 from typing import Any
 
 import numpy as np
 
-from beamscout.align.loop import History, Loop
+from beamscout.align.loop import History
 from beamscout.align.metrics import Metrics, score
-from beamscout.align.policies import POLICIES, PolicyMaker, find_policy
-from beamscout.align.simulated import SimulatedRadio
-from beamscout.align.trial import Stream, Trial
+from beamscout.align.policies import Policies, find_policies
+from beamscout.align.simulated import play
+from beamscout.align.trial import Trial
 from beamscout.arraytypes import Floats
 from beamscout.backends import get_backend
 from beamscout.backends.base import Backend
@@ -18,6 +18,9 @@ from beamscout.errors import InputError
 from beamscout.scene.scenario import Scenario
 
 MAX_TRIALS = 100_000
+
+#: What ``simulate`` runs unless told otherwise.
+SHOWN = ("scout", "sweep", "ucb-isac", "ucb", "random", "oracle")
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ class Alignment:
 
 def simulate(
     scenario: Scenario,
-    policies: Iterable[str] | Mapping[str, PolicyMaker] | None = None,
+    policies: Policies | None = None,
     backend: Backend | str = "fixed",
     trials: int = 10,
     seed: int = 0,
@@ -75,10 +78,10 @@ def simulate(
     """Run each policy through the same ``trials`` draws of the scenario.
 
     Args:
-        policies: names from ``POLICIES``, or your own classes by name. The default is all built in.
+        policies: names, as on the command line, or your own classes by name.
         progress: is called with the runs done and the runs in all.
     """
-    scenario, makers = scenario.checked(), _makers(policies)
+    scenario, makers = scenario.checked(), find_policies(policies or SHOWN)
     if not 1 <= trials <= MAX_TRIALS:
         raise InputError(f"trials: {trials} is out of range; give 1 to {MAX_TRIALS}")
     kernels = get_backend(backend) if isinstance(backend, str) else backend
@@ -91,10 +94,8 @@ def simulate(
             if maker is None:
                 history = History(trial.best_beam, np.ones(scenario.slots))
             else:
-                rngs = [trial.rng(Stream.POLICY, user) for user in range(len(scenario.user))]
-                loop = Loop(SimulatedRadio(trial, kernels), maker, kernels, scenario, rngs)
-                history = loop.play()
-                if loop.policies[0].uses_kernel:
+                history = play(trial, maker, kernels)
+                if history.used_kernel:
                     ucb_cycles = kernels.ucb_cycles() or ucb_cycles
             metrics, regret = score(trial, history)
             result = results.setdefault(name, PolicyResult([], np.zeros_like(regret), history))
@@ -103,10 +104,3 @@ def simulate(
             if progress:
                 progress(done, trials * len(makers))
     return Alignment(results, first, ucb_cycles)
-
-
-def _makers(policies: Iterable[str] | Mapping[str, PolicyMaker] | None) -> dict[str, PolicyMaker]:
-    if isinstance(policies, Mapping):
-        return dict(policies)
-    names = [policies] if isinstance(policies, str) else list(policies or POLICIES)
-    return {name: find_policy(name) for name in names}

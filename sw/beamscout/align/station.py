@@ -16,15 +16,19 @@ class Station(Player):
 
     Attributes:
         beam_angles_deg: (arms,) the codebook.
-        elements: the array's size.
+        elements: the array's size. If None, the array is unknown, and the angles give only order.
         slot_s: the length of a slot.
         probe_s: the time that a ``Probe`` takes.
+        users: how many take the slots in turn.
+        has_radar: whether it may ask for a sweep.
     """
 
     beam_angles_deg: Floats
-    elements: int
+    elements: int | None
     slot_s: float
     probe_s: float
+    users: int = 1
+    has_radar: bool = True
 
     @classmethod
     def of(cls, scenario: Scenario, kernel: Bandit, rng: np.random.Generator) -> "Station":
@@ -37,4 +41,5 @@ class Station(Player):
             elements=scenario.array.elements,
             slot_s=scenario.timing.slot_s,
             probe_s=min(scenario.link.probe_s, scenario.timing.slot_s),
+            users=len(scenario.user),
         )

@@ -47,8 +47,11 @@ class Player:
 class Policy(ABC):
     """One player's strategy for one trial."""
 
-    #: Whether each choice is charged the ``ucb`` kernel's time.
+    #: Whether each data slot is charged one ``step`` of the ``ucb`` kernel.
     uses_kernel = False
+
+    #: Whether a scenario's restart rules apply. Not to a policy that recovers by itself.
+    restartable = True
 
     def __init__(self, player: Player) -> None:
         self.player = player

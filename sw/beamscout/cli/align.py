@@ -9,13 +9,20 @@ from pathlib import Path
 from beamscout.cli._shared import add_backend, add_output, add_seed, deliver, whole_number
 
 
+def add_policy(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--policy",
+        action="append",
+        metavar="P",
+        help="a name, or your own FILE.py:CLASS; repeats (default: scout and a few rivals)",
+    )
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "scenario", metavar="SCENARIO", help="a TOML file, or a shipped name such as street"
     )
-    parser.add_argument(
-        "--policy", action="append", metavar="P", help="such as ucb-isac; repeats (default: all)"
-    )
+    add_policy(parser)
     parser.add_argument(
         "--trials", type=whole_number(1), default=10, metavar="N", help="to average (default: 10)"
     )

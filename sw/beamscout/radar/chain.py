@@ -16,6 +16,7 @@ from beamscout.phy.sweep import Capture
 from beamscout.radar.candidates import candidate_beams
 from beamscout.radar.converter import digitise
 from beamscout.radar.merge import Detection, merge
+from beamscout.radar.uplink import without_uplink
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,9 @@ def sense(
     output = (get_backend(backend) if isinstance(backend, str) else backend).sweep(
         samples, settings
     )
-    detections = merge(output.cells, output.dopplers, capture, settings, moving_mps)
+    detections = merge(
+        *without_uplink(output.cells, output.dopplers), capture, settings, moving_mps
+    )
     return Sweep(detections, candidate_beams(detections, capture.beam_angles_deg), clipped, output)
 
 

@@ -7,13 +7,15 @@ from matplotlib.figure import Figure
 
 from beamscout.align import Alignment
 from beamscout.align.loop import NO_BEAM
-from beamscout.report.style import colours, literal, new_figure
+from beamscout.align.replay import Replay
+from beamscout.arraytypes import Floats
+from beamscout.report.style import NEUTRAL, colours, literal, new_figure
 
 
 def beams_over_time(run: Alignment) -> Figure:
     """Return a panel for each policy: its beams in the first trial, under each user's best."""
     scenario = run.first.scenario
-    names = [name for name in run.policies if name != "oracle"] or list(run.policies)
+    names = [name for name in run.policies if name not in NEUTRAL] or list(run.policies)
     size = (7.0, 0.8 + 1.6 * len(names))
     figure, panels = new_figure(len(names), size=size, sharex=True, sharey=True)
     time_s, angles, users = _time_s(run), scenario.codebook.angles_deg, len(scenario.user)
@@ -25,10 +27,30 @@ def beams_over_time(run: Alignment) -> Figure:
         for user in range(users):
             best = angles[run.first.best_beam[user::users]]
             (line,) = axes.plot(time_s[user::users], best, color="black", linewidth=0.7)
-        axes.set_title(literal(name), loc="left", fontsize=10)
+        share = run.policies[name].trials[0].oracle_fraction
+        title = f"{literal(name)}: {share:.1%} of the oracle's rate"
+        axes.set_title(title, loc="left", fontsize=10)
         axes.set_ylabel("beam (degrees)")
     panels[0].legend([line], ["best beam"], loc="lower right", fontsize=8)
     panels[-1].set_xlabel("time (s)")
+    return figure
+
+
+def beams_on_trace(run: Replay, name: str, power_db: Floats) -> Figure:
+    """Return a panel for each policy: its beams over the powers of the first trace, ``name``."""
+    size = (7.0, 0.8 + 1.6 * len(run.first))
+    figure, panels = new_figure(len(run.first), size=size, sharex=True, sharey=True)
+    for axes, (policy, beam) in zip(panels, run.first.items(), strict=True):
+        extent = (0, len(beam), -0.5, power_db.shape[1] - 0.5)
+        image = axes.imshow(power_db.T, cmap="Greys", aspect="auto", origin="lower", extent=extent)
+        sent = np.flatnonzero(beam != NO_BEAM)
+        axes.plot(sent, beam[sent], ".", markersize=2, color=colours(run.first)[policy])
+        title = f"{literal(policy)}: {run.loss_db[policy][name]:.2f} dB under the best beam"
+        axes.set_title(title, loc="left", fontsize=10)
+        axes.set_ylabel("beam")
+        axes.grid(False)
+    panels[-1].set_xlabel("slot")
+    figure.colorbar(image, ax=panels, label="power (dB)", shrink=0.6)
     return figure
 
 

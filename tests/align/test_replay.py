@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+
+from beamscout.align.replay import replay
+from beamscout.bandits.policy import Policy, Request
+from beamscout.errors import InputError
+from beamscout.io.trace import read_traces
+
+
+def always(action, heard=None):
+    class Always(Policy):
+        def choose(self, slot):
+            return action
+
+        def observe(self, arm, value):
+            if heard is not None:
+                heard.append(value)
+
+    return Always
+
+
+def losses(traces, policies, **settings):
+    summary = replay(traces, policies, **settings).summary()["policies"]
+    return {name: figures["mean_loss_db"] for name, figures in summary.items()}
+
+
+def drive_past(beams, width, rows=80):
+    """A lobe 12 dB over a floor, which crosses the codebook and then turns back."""
+    centre = beams * (0.15 + 0.7 * np.sin(np.linspace(0, 2.4, rows)))
+    return 10 * np.log10(1 + 15 * np.sinc((np.arange(beams) - centre[:, None]) / width) ** 2)
+
+
+def test_loss_is_a_mean_over_slots_and_then_over_files():
+    traces = {"long": np.array([[0.0, -4.0], [-1.0, -3.0], [-9.0, -6.0]]), "short": [[-8.0, 0.0]]}
+    policies = {"one": always(1), "idle": always(Request.IDLE), "oracle": None}
+    assert losses(traces, policies, hold=7) == pytest.approx({"one": 1, "idle": 5.5, "oracle": 0})
+
+
+def test_rows_are_held_and_the_noise_is_in_decibels():
+    heard = []
+    replay({"a": [[0.0, -10.0], [0.0, -20.0]]}, {"it": always(1, heard)}, hold=2000, noise_db=0.7)
+    heard_db = 10 * np.log10(heard).reshape(2, -1)
+    assert heard_db.mean(axis=1) == pytest.approx([-10, -20], abs=0.06)
+    assert heard_db.std(axis=1) == pytest.approx([0.7, 0.7], abs=0.04)
+
+
+@pytest.mark.parametrize(("beams", "width"), [(64, 6.0), (16, 1.5), (24, 6.0)])
+def test_scout_follows_a_lobe_of_any_width_at_any_level(beams, width):
+    found = losses({"a": drive_past(beams, width) - 90}, ["scout", "sweep", "thompson"])
+    assert found["scout"] < min(1.0, 0.6 * found["sweep"], 0.6 * found["thompson"])
+
+
+@pytest.mark.parametrize(("site", "most_db"), [("scenario1", 0.9), ("scenario6", 0.5)])
+def test_scout_on_measured_passes(data_dir, site, most_db):
+    assert losses(read_traces([data_dir / "deepsense" / site]), ["scout"])["scout"] <= most_db
+
+
+@pytest.mark.parametrize(
+    ("trace", "settings", "cure"),
+    [
+        ([[0, np.nan]], {}, "instant 0, beam 1"),
+        ([[0.0]], {}, "2 to 256 beams"),
+        (np.zeros((2, 300)), {}, "2 to 256 beams"),
+        ([[0, 1]], {"hold": 10**9}, "hold"),
+        ([[0, 1]], {"noise_db": np.nan}, "noise_db"),
+        ([[0, 1]], {"policies": ["ucb-isac"]}, "no radar"),
+    ],
+)
+def test_bad_input_is_named(trace, settings, cure):
+    with pytest.raises(InputError, match=cure):
+        replay({"a": trace}, **settings)
