@@ -1,6 +1,7 @@
 import socket
 import sys
 
+import dask
 import pytest
 from distributed import LocalCluster
 
@@ -9,9 +10,10 @@ from beamscout.errors import BackendError
 from beamscout.study import sweep, workers
 
 
-def loopback(count):
+def loopback(count, processes=True):
     return LocalCluster(
         n_workers=count,
+        processes=processes,
         threads_per_worker=1,
         protocol="tcp://",
         host="127.0.0.1",
@@ -40,14 +42,18 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_tables(study_with, starts
 def test_losing_the_scheduler_keeps_what_had_finished(study_with, tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "CONNECT_TIMEOUT_S", 3)
     study = study_with("Stalls")
-    with loopback(1) as cluster:
+    with loopback(1, processes=False) as cluster:
 
         def stop(done, total):
+            cluster.sync(cluster.workers[0].close, executor_wait=False)
             cluster.sync(cluster.scheduler.close)
 
         with pytest.raises(BackendError, match="lost the scheduler"):
             sweep(study, tmp_path, scheduler=cluster.scheduler_address, progress=stop)
         (tmp_path / "cue").unlink()
+        # Closing calls the scheduler, and by default waits 30 s for it.
+        with dask.config.set({"distributed.comm.timeouts.connect": "0.5s"}):
+            cluster.close()
     assert sweep(study, tmp_path, workers=1).reused >= 2
 
 

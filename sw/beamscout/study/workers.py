@@ -1,6 +1,8 @@
 """Where tasks run: in this process, on local cores, or on a Dask cluster."""
 
+import asyncio
 import itertools
+import logging
 import os
 import signal
 import threading
@@ -60,6 +62,7 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
         from distributed import Client, KilledWorker
     except ImportError as error:
         raise BackendError("a scheduler needs Dask; install beamscout's `cluster` extra") from error
+    logging.getLogger("distributed.client").addFilter(_is_news)
     try:
         client = Client(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -78,17 +81,22 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
         client.close()
 
 
+def _is_news(record: logging.LogRecord) -> bool:
+    """Dask logs a long traceback if the client is closed while it seeks a lost scheduler."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
+
+
 def run_on(executor: Executor, tasks: Iterable[Task], keep: Callable[[list[Entry]], None]) -> None:
     """Pass the entries to ``keep`` as tasks finish, and also when a failure or Ctrl-C ends it."""
     waiting, finished = iter(tasks), SimpleQueue[Future[Any]]()
     running: set[Future[list[Entry]]] = set()
     try:
         while True:
-            # Results come first, since a cluster may finish tasks as fast as they are submitted.
             for task in itertools.islice(waiting, WINDOW - len(running)):
                 future = executor.submit(perform, task)
                 running.add(future)
                 future.add_done_callback(finished.put)
+                # Submitting to a cluster takes a while, and a finished trial must not wait for it.
                 if not finished.empty():
                     break
             if not running:
