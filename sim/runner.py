@@ -17,6 +17,8 @@ from beamscout.backends import native
 from beamscout.kernels.registers import KERNELS
 
 BUILD = native.ROOT / "build"
+#: State starts at random. One C++ file compiles in a third of the time of Verilator's several.
+VERILATOR_FLAGS = "--no-public-flat-rw --assert --x-initial unique --output-split 0".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -72,12 +74,13 @@ def run(design, folder=None, sources=None, build_args=(), environment=None, modu
     # cocotb hands this Python's library path to the build, so python3 must be this Python.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), native.tool_path()])
     os.environ.setdefault("OBJCACHE", "ccache" if shutil.which("ccache") else "")
+    os.environ["MAKEFLAGS"] = "OPT_FAST=-O1"
     runner = get_runner("verilator")
     runner.build(
         sources=[ports, *(sources or vitis or native.rtl_sources())],
         hdl_toplevel=design.top,
         parameters=design.parameters,
-        build_args=["--no-public-flat-rw", "--assert", "--x-initial", "unique", *build_args],
+        build_args=[*VERILATOR_FLAGS, *build_args],
         build_dir=folder,
         timescale=("1ns", "1ps"),
         log_file=folder / "build.log",

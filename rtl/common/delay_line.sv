@@ -18,7 +18,7 @@ module delay_line #(
   end else begin : g_ring
     // The last tap is a register, so that no adder follows a RAM's read in the same clock.
     localparam int SLOTS = DEPTH - 1, BITS = $clog2(SLOTS);
-    (* ram_style = "distributed" *) logic [WIDTH-1:0] ring[SLOTS];
+    logic [WIDTH-1:0] ring[SLOTS];
     logic [BITS-1:0] slot_q;
     always_ff @(posedge clk_i) begin
       if (enable_i) begin

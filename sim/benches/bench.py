@@ -6,15 +6,18 @@ from dataclasses import replace
 import cocotb
 import numpy as np
 from cocotb.clock import Clock
-from cocotb.triggers import ClockCycles, RisingEdge
+from cocotb.triggers import ClockCycles, RisingEdge, with_timeout
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiStreamBus, AxiStreamSink, AxiStreamSource
 
 from beamscout.backends.hls import open_hls
-from beamscout.kernels import registers, spec
+from beamscout.kernels import registers, spec, timing
 from beamscout.kernels.registers import BUILD, COMMAND, IDENTITY, STATUS, Op
 
 #: Every bench is a ``test``: one that hangs fails after this much simulated time.
 test = cocotb.test(timeout_time=4, timeout_unit="ms")
+CLOCK_NS = 10
+#: Clocks that any wait may take, besides the time of its data.
+PATIENCE = 6000
 
 _CONTROL = [f"s_axi_control_{channel}" for channel in ("AW", "W", "AR")]
 INPUT_CHANNELS = {
@@ -41,7 +44,7 @@ async def power_up(dut):
     # Inputs start at random too, and AXI wants nothing on offer during a reset.
     for channel in INPUT_CHANNELS[dut._name]:
         getattr(dut, f"{channel}VALID").value = 0
-    Clock(dut.ap_clk, 10, "ns", impl="gpi").start(start_high=False)
+    Clock(dut.ap_clk, CLOCK_NS, "ns", impl="gpi").start(start_high=False)
     await reset(dut)
 
 
@@ -115,12 +118,13 @@ class Bench:
 
     async def finish(self, errors=0, pause=12):
         """Wait for the job's end, check its errors, and return its value."""
-        while True:
+        for _ in range(PATIENCE // pause):
             await ClockCycles(self.dut.ap_clk, pause)
             status = await self.get("status")
             if STATUS.field(status, "serial") == self.serial:
                 assert STATUS.field(status, "errors") == errors
                 return STATUS.field(status, "value")
+        raise AssertionError("the job never ended")
 
     async def identify(self):
         await self.start(COMMAND.pack(op=Op.IDENTIFY))
@@ -150,7 +154,12 @@ class StreamBench(Bench):
         return self.cpp.fabric.exchange(job.route, job.data, len(job.expected))
 
     async def check(self, job, label=""):
-        words = np.frombuffer(bytes((await self.sink.recv()).tdata), np.int64)
+        beats = job.arguments.get("beams", 0) * timing.beam_cycles(
+            job.arguments["pairs"], self.parallel
+        )
+        patience = PATIENCE + 4 * beats + 150 * len(job.expected)
+        packet = await with_timeout(self.sink.recv(), CLOCK_NS * patience, "ns")
+        words = np.frombuffer(bytes(packet.tdata), np.int64)
         np.testing.assert_array_equal(words, job.expected, f"{label}: not the Python's")
         np.testing.assert_array_equal(words, self.run_cpp(job), f"{label}: not the C++'s")
         await self.finish(job.errors)

@@ -1,5 +1,7 @@
 """``matched_filter`` against the bit-true model and the HLS C++."""
 
+from functools import partial
+
 from cocotb.triggers import ClockCycles
 
 from beamscout.kernels import packets, spec, timing
@@ -25,6 +27,8 @@ async def corners(dut):
     bench = await StreamBench.open(dut)
     for name, sweep in radar.corner_sweeps(1).items():
         await bench.run(radar.filter_job(sweep), label=name)
+    for name in ("zero", "a fence"):  # with these registers a power equals its limit
+        await bench.run(radar.filter_job(radar.corner_sweeps(1)[name], threshold=0, contrast=128))
     await bench.run(radar.filter_job(radar.corner_sweeps(spec.MAX_PAIRS)["full scale"]))
 
 
@@ -61,7 +65,8 @@ async def the_input_never_stalls(dut):
 async def malformed_packets(dut):
     bench = await StreamBench.open(dut)
     bench.stall_streams(0.1)
-    for spoil in (radar.too_short, radar.too_long):
+    # The last of these is still draining when its results have left.
+    for spoil in (radar.too_short, radar.too_long, partial(radar.too_long, least=1500)):
         bad = spoil(random_job(bench, 2, 1), bench.rng, bench.beat_bytes)
         await bench.survive(bad, random_job(bench, 1, 1))
 

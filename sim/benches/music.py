@@ -1,5 +1,7 @@
 """``music`` against the bit-true model and the HLS C++."""
 
+from functools import partial
+
 from cocotb.triggers import ClockCycles
 
 from beamscout.kernels import spec, timing
@@ -31,7 +33,8 @@ async def random_registers(dut):
 async def corners(dut):
     bench = await StreamBench.open(dut)
     await bench.run(radar.music_job(radar.corner_cells(spec.MAX_PAIRS)))
-    await bench.run(radar.music_job(radar.corner_cells(10), span=20, eigen_floor=0, walk=0))
+    for span in (20, 64):
+        await bench.run(radar.music_job(radar.corner_cells(10), span=span, eigen_floor=0, walk=0))
 
 
 @test
@@ -60,7 +63,7 @@ async def cycles_follow_the_model(dut):
 async def malformed_packets(dut):
     bench = await StreamBench.open(dut)
     bench.stall_streams(0.2)
-    for spoil in (radar.too_short, radar.too_short, radar.too_long):
+    for spoil in (radar.too_short, radar.too_long, partial(radar.too_long, least=2000)):
         bad = spoil(random_job(bench, 2), bench.rng, bench.beat_bytes)
         await bench.survive(bad, random_job(bench, 1))
 

@@ -1,12 +1,12 @@
 """Commands for ``ucb``: plays, near ties, full counters, masks and mistakes."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from beamscout.kernels import fixed, spec
 from beamscout.kernels.checks import MAX_COUNT
-from beamscout.kernels.fixed.ucb import inverse_root, root_log
 from beamscout.kernels.registers import COMMAND, Error, Op
 
 ONE = 1 << spec.WORDS.reward.frac
@@ -114,19 +114,24 @@ def ties(user):
 
 
 def near_ties(rng, user, rounds):
-    """Scores within one step of each other, at any count, show an error in any last bit."""
+    """Find the very scale at which a less tried arm takes over. Any last bit can move that."""
+
+    def best_at(scale):
+        user.set_scale(scale)
+        return user.model.choose()
+
     yield user.assign()
     for _ in range(rounds):
-        t = int(2 ** rng.uniform(1, 32))
-        user.set_scale(int(rng.integers(1, 2**14)))
-        yield user.set_time(t)
-        gain = user.scale * root_log(t) >> spec.SCALE.frac
+        yield user.set_time(int(2 ** rng.uniform(1, rng.choice([6, 32]))))
         for arm in range(user.arms):
-            count = int(2 ** rng.uniform(2, rng.choice([8, 32])))
-            bonus = gain * inverse_root(count) * ONE >> spec.ROOT_LOG.frac + spec.INVERSE_ROOT.frac
-            total = (3 * ONE - bonus) * count + int(rng.choice([0, count - 1]))
-            yield user.load(arm, count, total)
-        yield user.choose()
+            count = int(2 ** rng.uniform(0, rng.choice([8, 32])))
+            mean = 2 * ONE - int(ONE * rng.uniform(0, 2) / np.sqrt(count))
+            yield user.load(arm, count, mean * count + int(rng.choice([0, count - 1])))
+        greedy = best_at(1)
+        turn = bisect_left(range(2**16 - 1), True, lo=1, key=lambda s: best_at(s) != greedy)
+        for scale in (turn - 1, turn):
+            user.set_scale(scale)
+            yield user.choose()
 
 
 def full_counters(user):

@@ -45,9 +45,9 @@ def chain_job(samples, **overrides):
     return Job(Route.CHAIN, first.arguments, first.data, second.expected)
 
 
-def too_long(job, rng, beat_bytes):
-    """Return ``job`` with rubbish after its end, which must be drained."""
-    items = rng.integers(1, 40) * beat_bytes // job.data.itemsize
+def too_long(job, rng, beat_bytes, least=1):
+    """Return ``job`` with ``least`` beats or more of rubbish after its end."""
+    items = rng.integers(least, least + 40) * beat_bytes // job.data.itemsize
     data = np.r_[job.data, rng.integers(-(2**15), 2**15, items).astype(job.data.dtype)]
     return Job(job.route, job.arguments, data, job.expected, Error.MISSING_TLAST)
 
@@ -110,6 +110,9 @@ def corner_sweeps(pairs):
         "end cells": [(1, 4096, 0), (512, 4096, 0)],
         "next to the end cells": [(2, 4096, 0), (511, 4096, 0)],
         "equal neighbours": [(50, 4096, 0), (51, 4096j, 0), (52, -4096, 0)],
+        "a fence": [(100, 1024, 0), (105, 1024, 0), (110, 1024, 0)],
+        "quiet side just fits": [(11, 512, 0), (16, 8192, 0), (497, 8192, 0), (502, 512, 0)],
+        "quiet side runs out": [(10, 512, 0), (15, 8192, 0), (498, 8192, 0), (503, 512, 0)],
         "exactly as many as are kept": [(20 + 30 * k, 1024, 0) for k in range(8)],
         "too many equals": [(20 + 30 * k, 1024, 0) for k in range(12)],
         "rising": [(20 + 30 * k, 256 * (k + 1), 0) for k in range(12)],

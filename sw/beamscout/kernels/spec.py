@@ -122,7 +122,7 @@ NULL_DEPTH = 3 << (2 * PROJECTION.frac - 3)
 class WordLengths:
     """The data paths' widths. Hardware is built for ``WORDS``; the model takes any.
 
-    ``beamscout reproduce hardware`` shows that no default can lose a bit.
+    ``beamscout reproduce hardware`` shows what each costs; docs/hardware.md gives the choice.
     """
 
     sample_bits: int = 12
