@@ -1,0 +1,14 @@
+# Timings. See docs/speed.md.
+
+.PHONY: bench
+
+# SMPyBandits needs an old NumPy. Its UCB needs none of the plotting packages that it asks for.
+.venv-smpybandits/.installed:
+	"$(SYSTEM_PYTHON)" -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --only-binary :all: 'numpy<1.24' 'scipy<1.11'
+	$(@D)/bin/python -m pip install --quiet --no-deps SMPyBandits==0.9.7
+	@touch $@
+
+bench: setup ## Time every command and its function, and compare with other software
+	-$(MAKE) --silent .venv-smpybandits/.installed
+	$(PY) -m benchmarks.speed $(ROWS)
