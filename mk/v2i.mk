@@ -9,7 +9,9 @@
 
 # Sionna RT aborts on the older LLVM that many systems have.
 .tools-v2i/.installed: | $(VENV)
-	$(PY) -c 'import asyncio, tools.install_eda as eda; asyncio.run(eda.install(["libllvm19"], "$(@D)"))'
+	$(PY) -c "from asyncio import run; import rattler as r; machine = r.VirtualPackage.detect(); \
+		records = run(r.solve(['conda-forge'], ['libllvm19'], virtual_packages=machine)); \
+		run(r.install(records, '$(@D)', show_progress=False))"
 	@touch $@
 
 setup-v2i: .venv-v2i/.installed .tools-v2i/.installed ## Install Sionna RT, PyTorch and LLVM for v2i
