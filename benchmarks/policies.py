@@ -1,6 +1,7 @@
 """Compare the alignment policies on the scene families, with slot-long and with 16 us probes.
 
-    python -m benchmarks.policies [--scenes 200] [--seed 1] [--policy P]... [--rows FILE]
+    python -m benchmarks.policies [--scenes 200] [--seed 1] [--policy P]... [--probe 16us]
+                                  [--rows FILE]
 
 Seed 0 is the one that the policies were tuned on. With ``--rows``, each finished run is kept in
 that file, so the study resumes where it stopped; delete the file after changing a policy.
@@ -24,14 +25,15 @@ from beamscout.align.trial import Trial
 from beamscout.backends import get_backend
 from beamscout.report.tables import Column, print_table
 
-PROBES_S = {"slot": 0.004, "16 us": 16e-6}
+PROBES_S = {"slot": 0.004, "16us": 16e-6}
 
 
 def run_scene(family, seed, index, jobs, backend):
     """Yield a row for each (probe, policy) of ``jobs``. They share the scene's sweeps."""
     scene, earlier = draw_scene(family, seed, index), None
-    for probe, probe_s in PROBES_S.items():
-        trial = Trial(replace(scene, link=replace(scene.link, probe_s=probe_s)), seed, index)
+    for probe in dict(jobs):
+        link = replace(scene.link, probe_s=PROBES_S[probe])
+        trial = Trial(replace(scene, link=link), seed, index)
         trial.sweeps = earlier.sweeps if earlier else trial.sweeps
         earlier = trial
         for policy in (policy for kind, policy in jobs if kind == probe):
@@ -84,11 +86,12 @@ def main():
     parser.add_argument("--scenes", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--policy", action="append", choices=names)
+    parser.add_argument("--probe", action="append", choices=PROBES_S)
     parser.add_argument("--rows", type=Path)
     args = parser.parse_args()
     kept = args.rows.read_text().splitlines() if args.rows and args.rows.exists() else []
     rows = {tuple(row["key"]): row for row in map(json.loads, kept)}
-    jobs = [(probe, policy) for probe in PROBES_S for policy in args.policy or names]
+    jobs = [(probe, policy) for probe in args.probe or PROBES_S for policy in args.policy or names]
     backend = get_backend("fixed")
     with ExitStack() as stack:
         file = stack.enter_context(args.rows.open("a")) if args.rows else None

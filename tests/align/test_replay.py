@@ -50,9 +50,11 @@ def test_scout_follows_a_lobe_of_any_width_at_any_level(beams, width):
     assert found["scout"] < min(1.0, 0.6 * found["sweep"], 0.6 * found["thompson"])
 
 
-@pytest.mark.parametrize(("site", "most_db"), [("scenario1", 0.9), ("scenario6", 0.5)])
-def test_scout_on_measured_passes(data_dir, site, most_db):
-    assert losses(read_traces([data_dir / "deepsense" / site]), ["scout"])["scout"] <= most_db
+@pytest.mark.parametrize("site", ["scenario1", "scenario6"])
+def test_scout_leads_on_measured_passes_that_it_was_not_tuned_on(data_dir, site):
+    traces = read_traces(sorted((data_dir / "deepsense" / site).glob("pass*[02468].csv")))
+    found = losses(traces, ["scout", "thompson"])
+    assert found["scout"] < min(1.1, 0.65 * found["thompson"])
 
 
 @pytest.mark.parametrize(

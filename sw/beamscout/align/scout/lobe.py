@@ -22,6 +22,7 @@ class Model:
         longest_run: the most values that the filter takes as one.
         miss_db: a sudden fall by this much means that the path is lost.
         detour_db: the search for it stops at a path that is at most this much weaker.
+        better_db: another path must be this much stronger to be taken up.
         doubt_db: after a slow fall by this much, other beams are tried.
         doubt_beams: how many, the nearest first.
         patrol_s: even if nothing seems amiss, look for a better path this often.
@@ -37,6 +38,7 @@ class Model:
     longest_run: int = 32
     miss_db: float = 8.0
     detour_db: float = 16.0
+    better_db: float = 2.0
     doubt_db: float = 7.0
     doubt_beams: int = 6
     patrol_s: float = 5.0
@@ -54,9 +56,10 @@ UNSURVEYED = Model(
     width_drift=0.1,
     ripple_db=0.3,
     longest_run=8,
-    miss_db=2.5,
+    miss_db=3.5,
     detour_db=1.0,
-    doubt_db=4.0,
+    better_db=0.8,
+    doubt_db=5.0,
     doubt_beams=16,
     patrol_s=0.5,
 )

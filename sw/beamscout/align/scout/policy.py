@@ -5,8 +5,6 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
 from beamscout.align.scout.follower import MISSES, Follower
 from beamscout.align.scout.leads import Lead, find_leads
 from beamscout.align.scout.lobe import Beams
@@ -25,8 +23,8 @@ TRUSTED_DB = 14.0
 #: No user's SNR is taken to be higher. That rules out unlikely leads far from a strong beam.
 CEILING_DB = 45.0
 
-#: Another path must be this much stronger to be taken up.
-BETTER_DB = 2.0
+#: A path this near the receiver's noise may be no path, and costs little to leave.
+FAINT_DB = 1.2
 
 #: While there is a path, the user's slots from one leisurely errand to the next, and from one look
 #: at a lost path to the next.
@@ -77,7 +75,8 @@ class Scout(Policy):
         self._follower: Follower | None = None
         self._lost: _Lost | None = None
         self._detours: deque[int] = deque(maxlen=2)
-        self._search, self._pace_s = Search(self._sweep), 0.0
+        coarse = () if self._beams.surveyed else range(1, station.arms, 1 + station.arms // 24)
+        self._search, self._pace_s = Search([*self._sweep, *coarse]), 0.0
         self._noise_db, self._floor_db = 1.0, -math.inf
         self._choice, self._handle = 0, self._played
         self._time_s = self._errand_s = self._swept_s = self._probed_s = 0.0
@@ -146,14 +145,20 @@ class Scout(Policy):
                 self._start(Search(self._scan(follower)), self._gap_s)
             elif now >= self._patrol_s:
                 self._patrol_s = now + min(4 * now, self._model.patrol_s)
-                decoys = [] if follower.track.range_m else follower.track.decoys(follower.leader)
-                self._start(Search([*self._sweep, *decoys]))
+                self._start(Search(self._patrol(follower)))
             else:
                 self._errand_s = min(self._patrol_s, self._rescan_s)
         return self._search.next()
 
     def _start(self, search: Search, pace_s: float = 0.0) -> None:
         self._search, self._pace_s, self._errand_s = search, pace_s, self._time_s
+
+    def _patrol(self, follower: Follower) -> list[int | Request]:
+        """Return where to look for a better path when nothing seems amiss."""
+        track = follower.track
+        if track.level_db < track.floor_db + FAINT_DB:
+            return [*self._scan(follower)[1:]]
+        return [*self._sweep, *([] if track.range_m else track.decoys(follower.leader))]
 
     def _sweep_after(self, rest_s: float) -> list[Request]:
         """Return a sweep as an errand, if the radar has rested so long and a scan is dearer."""
@@ -189,7 +194,7 @@ class Scout(Policy):
         """Take the value of a look at the lost path."""
         follower, lost = self._follower, self._lost
         assert lost is not None
-        bar_db = follower.track.level_db + BETTER_DB if follower else -math.inf
+        bar_db = follower.track.level_db + self._model.better_db if follower else -math.inf
         if level_db > max(bar_db, lost.track.level_db - self._model.miss_db):
             if follower:
                 self._detours.appendleft(follower.leader)
@@ -207,7 +212,7 @@ class Scout(Policy):
         if not search.thorough and any(one.likely and one.beam == beam for one in search.leads):
             search.excuse(self._ruled_out(search.leads, beam, level_db))
         if follower:
-            if level_db > follower.track.level_db + BETTER_DB + follower.noise_db:
+            if level_db > follower.track.level_db + self._model.better_db + follower.noise_db:
                 self._take_up(beam)
             elif abs(beam - follower.leader) <= 2 * follower.track.stride():
                 self._probed(beam, level_db)
@@ -217,12 +222,11 @@ class Scout(Policy):
             self._take_up(beam)
         elif search.next() is None:
             beam, level_db = search.best()
-            if level_db > (-math.inf if search.thorough else TRUSTED_DB):
-                if not self._beams.surveyed:
-                    levels = [
-                        max(heard_db, level_db - 100) for heard_db, _ in search.heard.values()
-                    ]
-                    self._floor_db = float(np.quantile(levels, 0.3))
+            if self._beams.surveyed:
+                trusted = level_db > TRUSTED_DB
+            else:
+                self._floor_db, trusted = search.floor_db(), search.found_wide_lobe()
+            if level_db > -math.inf and (trusted or search.thorough):
                 self._take_up(beam)
 
     def _ruled_out(self, leads: Iterable[Lead], beam: int, level_db: float) -> list[Lead]:
@@ -265,7 +269,7 @@ class Scout(Policy):
         track.usual_db = max(track.usual_db, track.level_db)
         if self._lost:
             self._lost.track.advance(self._time_s)
-            if track.level_db > self._lost.track.level_db - BETTER_DB:
+            if track.level_db > self._lost.track.level_db - self._model.better_db:
                 self._lost = None
                 self._start(Search())
         elif track.level_db < track.usual_db - self._model.doubt_db:

@@ -51,6 +51,20 @@ class Search:
         levels = ((beam, level_db) for beam, (level_db, _) in self.heard.items())
         return max(levels, key=lambda pair: pair[1], default=(0, -math.inf))
 
+    def floor_db(self) -> float:
+        """Return the level of the beams that hold no lobe, which is most of them."""
+        levels = sorted(level_db for level_db, _ in self.heard.values())
+        return max(levels[len(levels) * 3 // 10], levels[-1] - 100)
+
+    def found_wide_lobe(self) -> bool:
+        """Whether the best beam's lobe takes in the next one tried, so that none lies between."""
+        (best, top_db), floor_db, tried = self.best(), self.floor_db(), sorted(self.heard)
+        place = tried.index(best)
+        beside = [
+            self.heard[beam][0] for beam in tried[max(place - 1, 0) : place + 2] if beam != best
+        ]
+        return max(beside, default=floor_db) - floor_db > max((top_db - floor_db) / 2, 1.0)
+
 
 def outward(centre: int, beams: int, stride: int = 1) -> list[int]:
     """Return every ``stride``-th beam, the nearest to ``centre`` first."""
