@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
         return
     columns = [Column(key, key) for key in (*study.grid, "policy")]
     columns += [Column(key, key, ".4g") for key in SYSTEMS[study.system].shown]
-    title = f"{study.name}: {study.system}, {results.summary[0]['trials']:,} trials a row"
+    title = f"{study.name}: {study.system}, {study.size:,} trials in all"
     more = len(results.summary) - _MOST_ROWS
     note = f"{more:,} more rows are in {results.path.stem}.summary.csv" if more > 0 else ""
     print_table(title, columns, results.summary[:_MOST_ROWS], note)
