@@ -29,6 +29,10 @@ SAVED = {
     "pandas": ",0,1,2,3\n" + labelled(str),
     "time": "Time (s)," + HEADER + labelled(lambda n: n**2 / 7),
     "time last": HEADER.replace("\n", ",t_ms\n") + BODY.replace("\n", ",5\n"),
+    "remarks": HEADER.replace("\n", ",status\n") + BODY.replace("\n", ",checked\n"),
+    "columns out of order": "".join(
+        ",".join(line.strip().split(",")[::-1]) + "\n" for line in [HEADER, *LINES]
+    ),
     "bare index": labelled(lambda n: n + 1),
     "bare epoch": labelled(lambda n: 1.7e9 + n**2),
     "bare dates": labelled(lambda n: f"2024-05-01 10:00:{n:02}"),
@@ -59,6 +63,7 @@ def test_a_folder_gives_its_tables(tmp_path):
         ((BODY + "-1,-2").encode(), "line 13, column 3 is empty"),
         ((HEADER + "-1,-2,NaN,-4\n" + BODY).encode(), "line 2, column 3 is 'NaN'"),
         (labelled(lambda n: 3 + n**2 / 90).encode(), "may be a time"),
+        ((HEADER + "#DIV/0!,-2,-3,-4\n" + BODY).encode(), "line 2, column 1 is '#DIV/0!'"),
         (HEADER.encode(), "no row of numbers"),
         (b"", "no row of numbers"),
         (BODY.encode("utf-16"), "UTF-8"),

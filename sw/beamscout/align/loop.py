@@ -59,7 +59,7 @@ class Loop:
     ) -> None:
         self._radio, self._backend, self._scenario = radio, backend, scenario
         self._chosen: list[int] = []
-        self._accesses = [0] * scenario.slots
+        self._accesses = np.zeros(scenario.slots)
         self._spent_s = np.zeros(scenario.slots)
         self._sweep_s: list[float] = []
         self._owed_s = 0.0
@@ -90,8 +90,8 @@ class Loop:
             send(slot)
             observe(beam, read_snr())
             record(beam)
-        used = np.array(self._chosen)
-        answers = np.array(self._accesses) / ANSWER + self._policies[0].uses_kernel
+        used = np.fromiter(self._chosen, int, scenario.slots)
+        answers = self._accesses / ANSWER + self._policies[0].uses_kernel
         share = 1 - (self._spent_s + answers * self._decision_s) / scenario.timing.slot_s
         sent = (share > 0) & (used != NO_BEAM)
         used[~sent], share[~sent] = NO_BEAM, 0.0

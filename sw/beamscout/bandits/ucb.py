@@ -45,10 +45,12 @@ class Ucb(Policy):
             levels[self._untried.pop()] = value
             self._next = Probe(self._untried[-1]) if self._untried else self._load_first_round()
             return
-        levels[arm] += _SMOOTHING * (value - levels[arm])
-        if levels[arm] > levels[self._leader]:
-            self._leader = arm
-        reward = value / levels[self._leader] if value else 0.0
+        level = levels[arm]
+        level = levels[arm] = level + _SMOOTHING * (value - level)
+        top = levels[self._leader]
+        if level > top:
+            self._leader, top = arm, level
+        reward = value / top if value else 0.0
         self._next = self._step(arm, reward if reward < _MAX_REWARD else _MAX_REWARD)
 
     def _load_first_round(self) -> int:

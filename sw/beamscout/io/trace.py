@@ -62,11 +62,11 @@ def _read_npy(path: Path) -> Floats:
 def _split(text: str) -> list[_Row]:
     """Return the rows that hold anything, with their line numbers."""
     lines = text.splitlines()
-    filled = [line for line in lines if line.strip(' \t,;|"') and not line.startswith("#")]
+    filled = [line for line in lines if line.strip(' \t,;|"') and not line.startswith("# ")]
     middle = filled[len(filled) // 2].strip() if filled else ""
     # A comma may be a decimal mark, so it separates only where nothing else does.
     delimiter = next((mark for mark in "\t;|," if mark in middle), " ")
-    kept = ("" if line.startswith("#") else line.strip(" ") for line in lines)
+    kept = ("" if line.startswith("# ") else line.strip(" ") for line in lines)
     reader = csv.reader(kept, delimiter=delimiter, skipinitialspace=True)
     rows = ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
     return [(line, cells) for line, cells in rows if any(cells)]
@@ -104,8 +104,11 @@ def _table(path: Path, rows: list[_Row]) -> Floats:
         n
         for n, name in enumerate(names)
         if any(row[n] for row in grid) or name not in ("", "?")
-        if not _NOT_A_BEAM.fullmatch(name.lower())
+        if not _NOT_A_BEAM.fullmatch(name.lower()) and not _is_remark(name, (r[n] for r in grid))
     ]
+    numbered = [re.fullmatch(r"(\D*[^-.,\d])(\d+)", names[n]) for n in beams]
+    if all(numbered) and len({match[1] for match in numbered if match}) == 1:
+        beams.sort(key=lambda n: int(re.sub(r"\D", "", names[n])))
     table = np.array([[_number(row[n]) for n in beams] for row in grid])
     if not header and beams and np.isnan(table[:, 0]).all():
         table, beams = table[:, 1:], beams[1:]
@@ -115,8 +118,13 @@ def _table(path: Path, rows: list[_Row]) -> Floats:
             f"{path}: line {rows[row][0]}, column {beams[column] + 1} is "
             f"{repr(cell[:20]) if cell else 'empty'}; give a power in dB, or delete the line"
         )
-    named = header and (len(beams) < width or re.search(r"\d|beam", names[0].lower()))
+    named = beams and re.search(r"\d|beam", names[beams[0]].lower())
     return table if named else _without_counter(path, table)
+
+
+def _is_remark(name: str, cells: Iterable[str]) -> bool:
+    """Whether a column's heading has no beam's number, and no number stands beneath it."""
+    return not re.search(r"[\d?]", name) and all(np.isnan(_number(cell)) for cell in cells)
 
 
 def _is_data(cells: list[str], widest: int) -> bool:
