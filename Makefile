@@ -17,7 +17,7 @@ LINT_RTL := env verilator --lint-only -Wall --quiet $(RTL) sim/harness/harness.s
 .PHONY: help setup demo test test-extras lint format generate synth clean
 
 help: ## List the targets
-	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 16
+	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 16
 
 $(VENV): pyproject.toml
 	"$(SYSTEM_PYTHON)" -m venv .venv
@@ -38,10 +38,11 @@ test: setup ## Run the tests and the cocotb benches
 
 test-extras: ## Test the optional parts, each in an environment of its own
 
-lint: setup ## Check style and types, and lint the RTL
+lint: setup ## Check style, types and imports, and lint the RTL
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
+	.venv/bin/lint-imports
 	.venv/bin/clang-format --dry-run --Werror $(CPP)
 	for n in 1 2 4 8; do $(LINT_RTL) -GLANES=$$n -GPARALLEL=$$n || exit; done
 

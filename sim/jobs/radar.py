@@ -107,6 +107,7 @@ def corner_sweeps(pairs):
         "zero": [],
         "full scale": [(100, 2**16 * (1 + 1j), 0)],
         "full scale, negated": [(2, -(2**16) * (1 + 1j), 0)],
+        "power just past half scale": [(100, 23600 * (1 + 1j), 0), (300, 8192, 0)],
         "end cells": [(1, 4096, 0), (512, 4096, 0)],
         "next to the end cells": [(2, 4096, 0), (511, 4096, 0)],
         "equal neighbours": [(50, 4096, 0), (51, 4096j, 0), (52, -4096, 0)],
@@ -155,6 +156,7 @@ def corner_cells(pairs):
     n = np.arange(pairs)
     big = 2 * FULL * (1 + 1j)
     rows = [0 * n, 0 * n + big, 0 * n - big, big * (-1) ** n, big * 1j**n, 0 * n + 1, 0 * n - 1]
+    rows += [-1 * np.isin(n, (2, 6))]  # at 10 pairs, two of its nulls are exactly as deep
     rows += [big * (n == k) for k in (0, pairs // 2)]
     rows += [9000 * np.exp(2j * np.pi * n * k / spec.GRID) for k in (0.5, -0.5, 63, 63.5, 63.9, 20)]
     rows += [9000 * np.cos(2 * np.pi * n * k / spec.GRID) for k in (1, 20, 32, 63)]

@@ -41,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         args = build_parser().parse_args(argv)
         if getattr(args, "out", None) is not None:
-            from beamscout.io.results import prepare_folder
+            from beamscout.folders import prepare_folder
 
             prepare_folder(args.out)
         args.run(args)

@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
         print_table(title, columns, rows)
         if "cycles" in summary:
             cells = len(sweep.kernels.cells) if sweep else 0
-            print_cycles(summary["cycles"], scenario.codebook.beams, cells)
+            print_cycles(summary["cycles"], scenario.codebook.beams, cells, args.backend)
 
     def files() -> dict[str, Callable[[Path], object]]:
         from beamscout.io.results import write_csv

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from beamscout.cli._shared import add_output, add_seed, deliver, whole_number
-from beamscout.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,17 +28,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from beamscout.io.toml import read_toml
+    from beamscout.io.toml import find_toml, read_toml
     from beamscout.network import SHIPPED, Scenario, simulate
     from beamscout.report.progress import progress_bar
 
-    path = Path(args.scenario)
-    if not path.is_file():
-        if args.scenario not in SHIPPED:
-            names = ", ".join(SHIPPED)
-            raise InputError(f"{path}: no such file; give a TOML file or one of {names}")
-        path = SHIPPED[args.scenario]
-    scenario = read_toml(path, Scenario)
+    scenario = read_toml(find_toml(args.scenario, SHIPPED), Scenario)
     with progress_bar("network") as progress:
         result = simulate(scenario, args.policy, args.trials, args.seed, progress)
     summary = result.summary()

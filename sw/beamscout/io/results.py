@@ -4,7 +4,6 @@ import csv
 import itertools
 import os
 import shutil
-import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from typing import Any
 import msgspec
 
 from beamscout import __version__
-from beamscout.errors import InputError
+from beamscout.folders import prepare_folder, unwritable
 
 #: Version of the JSON record that ``save_results`` writes.
 FORMAT_VERSION = 1
@@ -39,15 +38,6 @@ def write_csv(rows: Sequence[Mapping[str, Any]], path: Path) -> None:
         writer = csv.DictWriter(file, list(rows[0]) if rows else [])
         writer.writeheader()
         writer.writerows({key: cell(value) for key, value in row.items()} for row in rows)
-
-
-def prepare_folder(folder: Path) -> None:
-    """Create ``folder`` and try it, so that a long run is not lost for want of a place to go."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise _unwritable(folder, error) from error
 
 
 def save_results(
@@ -93,7 +83,7 @@ def save_results(
         finally:
             shutil.rmtree(staging)
     except OSError as error:
-        raise _unwritable(folder, error) from error
+        raise unwritable(folder, error) from error
     return folder / f"{stem}.json"
 
 
@@ -110,7 +100,3 @@ def _claim(folder: Path, name: str) -> tuple[str, Path]:
             break
         staging.rmdir()
     return stem, staging
-
-
-def _unwritable(folder: Path, error: OSError) -> InputError:
-    return InputError(f"{folder}: cannot write results ({error.strerror}); choose another folder")

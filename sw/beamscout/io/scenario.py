@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from beamscout import scene
 from beamscout.errors import InputError
-from beamscout.io.toml import read_toml
+from beamscout.io.toml import find_toml, read_toml
 from beamscout.scene.scenario import Coordinate, Instant, Level, Mover, Scenario, Track
 
 MAX_TRACK_BYTES = 50_000_000
@@ -32,11 +32,7 @@ def shipped_scenarios() -> dict[str, Path]:
 
 def load_scenario(source: str | Path) -> Scenario:
     """Return the scenario in the TOML file ``source``, or else the shipped one of that name."""
-    path, shipped = Path(source), shipped_scenarios()
-    if not path.is_file() and str(source) in shipped:
-        path = shipped[str(source)]
-    if not path.is_file():
-        raise InputError(f"{source}: no such file; give a TOML file or one of {', '.join(shipped)}")
+    path = find_toml(source, shipped_scenarios())
     scenario = read_toml(path, Scenario)
 
     def loaded(movers: tuple[Mover, ...]) -> tuple[Mover, ...]:

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +14,16 @@ from beamscout.errors import InputError
 MAX_BYTES = 1_000_000
 
 Settings = TypeVar("Settings")
+
+
+def find_toml(source: str | Path, shipped: Mapping[str, Path], folder: Path = Path()) -> Path:
+    """Return the file ``source`` in ``folder``, or else the one of that name in ``shipped``."""
+    path = folder / source
+    if path.is_file():
+        return path
+    if str(source) not in shipped:
+        raise InputError(f"{path}: no such file; give a TOML file or one of {', '.join(shipped)}")
+    return shipped[str(source)]
 
 
 def read_toml(path: Path, schema: type[Settings]) -> Settings:

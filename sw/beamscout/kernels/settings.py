@@ -98,7 +98,7 @@ def _cfar_factor(false_alarm: float, pairs: int) -> float:
 def thresholds(settings: RadarSettings, pairs: int) -> Thresholds:
     """Return the thresholds for ``pairs`` pulse pairs a beam."""
     windows = max(pairs - spec.SUBARRAY + 1, 1)
-    # Noise alone puts the second eigenvalue this far over its mean in under 1 of 100,000 cells.
+    # Noise alone puts the second eigenvalue this far over its mean in a few of 100,000 cells.
     noise_eigenvalue = 4.5 + 14 / math.sqrt(windows)
     # A ramp of slope e gives an eigenvalue of e^2 times the variance of a window's indices. A
     # sinc's relative slope stays under 3 a cell for as long as that cell can be the peak.

@@ -15,7 +15,7 @@ _COLUMNS = (
 )
 
 
-def print_cycles(cycles: Mapping[str, int], beams: int, cells: int) -> None:
+def print_cycles(cycles: Mapping[str, int], beams: int, cells: int, backend: str = "rtl") -> None:
     """Print the ``cycles`` of a summary, for a sweep of ``beams`` that kept ``cells``."""
     jobs = {
         "matched_filter": ("matched_filter, a beam", beams, "a beam"),
@@ -28,8 +28,9 @@ def print_cycles(cycles: Mapping[str, int], beams: int, cells: int) -> None:
         for key, (job, count, theirs) in jobs.items()
         if key in cycles and count
     ]
+    origin = "measured on the board" if backend == "board" else "simulated"
     note = (
-        "Ours are simulated: the RTL's own counters, without the ARM.\n"
+        f"Ours are {origin}: the RTL's own counters, without the ARM.\n"
         "The paper's are published board times at 100 MHz, with the ARM's share."
     )
     print_table("Clock cycles", _COLUMNS, rows, note)

@@ -8,7 +8,7 @@ import loky
 
 from beamscout.backends import get_backend
 from beamscout.errors import InputError
-from beamscout.io.results import prepare_folder
+from beamscout.folders import prepare_folder
 from beamscout.study.journal import Entry, open_journal
 from beamscout.study.results import Results, publish
 from beamscout.study.schema import Study, load_study

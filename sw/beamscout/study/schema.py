@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta
 
 from beamscout.errors import InputError
-from beamscout.io.toml import convert, read_toml
+from beamscout.io.toml import convert, find_toml, read_toml
 from beamscout.study.identity import digest
 from beamscout.study.keys import flatten, refuse_overlaps
 from beamscout.study.systems import SYSTEMS, Policy, Setup
@@ -84,9 +84,7 @@ def load_study(source: str | Path | Mapping[str, Any]) -> Study:
         plain = msgspec.to_builtins(source, enc_hook=_plain)
         path, file = Path("study"), convert(plain, _File, "study")
     else:
-        path = Path(source) if Path(source).is_file() else SHIPPED.get(str(source), Path(source))
-        if not path.is_file():
-            raise InputError(f"{path}: no such file; give a TOML file or {', '.join(SHIPPED)}")
+        path = find_toml(source, SHIPPED)
         file = read_toml(path, _File)
     try:
         return _expand(file, path.stem, path.parent.resolve())

@@ -1,7 +1,7 @@
 """What a study needs of each system: to check a point's settings, and to run some of its trials."""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from beamscout import align, backends, network
 from beamscout.align.policies import POLICIES, find_policy
 from beamscout.errors import InputError
 from beamscout.io.scenario import load_scenario, shipped_scenarios
-from beamscout.io.toml import read_toml
+from beamscout.io.toml import find_toml, read_toml
 from beamscout.study.identity import file_digests
 from beamscout.study.keys import changed
 from beamscout.v2i import evaluate, files, predictors, summary
@@ -72,13 +72,6 @@ def _listed(choices: Iterable[str], name: str, folder: Path) -> Policy:
     return Policy(name, name)
 
 
-def _scenario_file(name: Any, folder: Path, shipped: Mapping[str, Path]) -> Path:
-    path = folder / str(name)
-    if not path.is_file() and str(name) not in shipped:
-        raise InputError(f"scenario: no file {path}; give a TOML file or {', '.join(shipped)}")
-    return path if path.is_file() else shipped[name]
-
-
 def _align_policy(label: str, folder: Path) -> Policy:
     file, _, member = label.rpartition(":")
     name = f"{folder / file}:{member}" if file else label
@@ -92,7 +85,7 @@ def _align_setup(changes: dict[str, Any], folder: Path) -> Setup:
         raise InputError(f"backend: there is no {backend!r}; choose {', '.join(backends.NAMES)}")
     if "scenario" not in changes:
         raise InputError('scenario: it is missing; add one, such as scenario = "street"')
-    path = _scenario_file(changes.pop("scenario"), folder, shipped_scenarios())
+    path = find_toml(str(changes.pop("scenario")), shipped_scenarios(), folder)
     # The tracks are read with the scenario, so a new name alone would keep the old tracks.
     if "tracks_file" in repr(changes):
         raise InputError("tracks_file: set it in a scenario file, and vary scenario")
@@ -105,7 +98,7 @@ def _align(setup: Setup, names: list[str], seed: int, trials: list[int]) -> list
 
 
 def _network_setup(changes: dict[str, Any], folder: Path) -> Setup:
-    path = _scenario_file(changes.pop("scenario", "paper"), folder, network.SHIPPED)
+    path = find_toml(str(changes.pop("scenario", "paper")), network.SHIPPED, folder)
     return Setup(changed(read_toml(path, network.Scenario), changes))
 
 

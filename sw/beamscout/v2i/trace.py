@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from beamscout.errors import BackendError, InputError
-from beamscout.io.results import prepare_folder
+from beamscout.folders import prepare_folder
 from beamscout.v2i.files import path_arrays, read_archive, write_archive
 from beamscout.v2i.street import LAYOUTS, draw_street, line_of_sight
 

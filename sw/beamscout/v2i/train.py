@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from beamscout.errors import BackendError, InputError
-from beamscout.io.results import prepare_folder
+from beamscout.folders import prepare_folder
 from beamscout.v2i.examples import Examples, make_examples
 from beamscout.v2i.files import read_streets
 from beamscout.v2i.link import SEARCHES
