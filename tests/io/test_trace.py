@@ -84,3 +84,22 @@ def test_a_wrong_array_is_refused(tmp_path):
         path.write_bytes(path.read_bytes()[:size])
         with pytest.raises(InputError, match="whole NPY"):
             read_trace(path)
+
+
+def lobes():
+    return 10 * np.log10(1 + 15 * np.sinc((np.arange(16) - np.arange(4, 10)[:, None]) / 4) ** 2)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_header_of_uneven_angles_is_not_a_row_of_powers(tmp_path, order):
+    angles = np.degrees(np.arcsin(np.linspace(-0.8, 0.8, 16))).round()[::order]
+    np.savetxt(tmp_path / "drive.csv", np.vstack([angles, lobes()]), delimiter=",")
+    np.testing.assert_allclose(read_trace(tmp_path / "drive.csv"), lobes())
+
+
+def test_a_column_of_other_numbers_is_not_taken_for_a_beam(tmp_path):
+    header = ",".join([*(f"beam_{n}" for n in range(16)), "best_beam"])
+    table = np.c_[lobes(), lobes().argmax(axis=1)]
+    np.savetxt(tmp_path / "drive.csv", table, delimiter=",", header=header, comments="")
+    with pytest.raises(InputError, match="'best_beam' is not headed as the beams are"):
+        read_trace(tmp_path / "drive.csv")

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -92,7 +93,7 @@ def _table(path: Path, rows: list[_Row]) -> Floats:
     # Above the numbers, a header is about as wide as they are, and a title is not.
     above = [cells for _, cells in rows[:first] if 2 * sum(map(bool, cells)) > widest]
     header, rows = above[-1] if above else [], rows[first:]
-    if not header and len(rows) > 1 and _counts_beams(rows[0][1]):
+    if not header and len(rows) > 1 and _counts_beams(rows[0][1], rows[1][1]):
         header, rows = rows[0][1], rows[1:]
     width = max(
         max(n + 1 for n, cell in enumerate(cells) if cell)
@@ -119,7 +120,9 @@ def _table(path: Path, rows: list[_Row]) -> Floats:
             f"{repr(cell[:20]) if cell else 'empty'}; give a power in dB, or delete the line"
         )
     named = beams and re.search(r"\d|beam", names[beams[0]].lower())
-    return table if named else _without_counter(path, table)
+    table = table if named else _without_counter(path, table)
+    _check_headings(path, [names[n] for n in beams[len(beams) - table.shape[1] :]])
+    return table
 
 
 def _is_remark(name: str, cells: Iterable[str]) -> bool:
@@ -133,11 +136,31 @@ def _is_data(cells: list[str], widest: int) -> bool:
     return numbers > widest / 2 or numbers == filled
 
 
-def _counts_beams(cells: list[str]) -> bool:
-    """Whether a row of numbers rises in even steps, as beams' numbers or angles do."""
-    values = np.array([_number(cell) for cell in cells])
-    steps = np.diff(values[1:] if np.isnan(values[0]) else values)
-    return len(steps) > 1 and steps[0] > 0 and bool(np.allclose(steps, steps[0], rtol=0.02))
+def _counts_beams(cells: list[str], below: list[str]) -> bool:
+    """Whether a row of numbers holds beams' numbers or angles.
+
+    Those rise in even steps, or else run one way and stray far from the powers ``below``.
+    """
+    values, powers = (np.array([_number(cell) for cell in row]) for row in (cells, below))
+    labelled = int(np.isnan(values[0]))
+    values, powers = values[labelled:], powers[labelled:]
+    steps = np.diff(values)
+    if len(steps) > 1 and steps[0] > 0 and np.allclose(steps, steps[0], rtol=0.02):
+        return True
+    one_way = len(steps) > 3 and len(powers) == len(values) and np.all(steps * steps[0] > 0)
+    return bool(one_way and np.abs(values - powers).max() > np.ptp(powers))
+
+
+def _check_headings(path: Path, names: list[str]) -> None:
+    """Refuse a column whose heading is unlike the numbered ones that most columns have."""
+    forms = [re.sub(r"[-+\N{MINUS SIGN}]?\d+([.,]\d+)?", "#", name.lower()) for name in names]
+    for usual, count in Counter(forms).most_common(1):
+        odd = [name for name, form in zip(names, forms, strict=True) if form not in (usual, "?")]
+        if odd and "#" in usual and 2 * count > len(names):
+            raise InputError(
+                f"{path}: column {odd[0][:20]!r} is not headed as the beams are; "
+                "delete it, or head it like them"
+            )
 
 
 def _without_counter(path: Path, table: Floats) -> Floats:
