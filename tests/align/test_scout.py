@@ -13,6 +13,7 @@ from beamscout.radar import Detection
 from beamscout.scene.scenario import (
     Array,
     Blockage,
+    Clutter,
     Codebook,
     Link,
     Mover,
@@ -153,3 +154,10 @@ def test_a_cars_parts_are_one_lead_ahead_of_stronger_clutter():
     leads = find_leads(found, Codebook().sines)
     assert [(lead.beam, lead.likely) for lead in leads] == [(25, True), (13, False), (32, False)]
     assert leads[0].error > 5 * leads[1].error / 2
+
+
+def test_clutter_in_the_sidelobe_of_an_unseen_user_is_not_taken_for_the_user():
+    far = Mover(position_m=(0, 63), velocity_mps=(0, 1))
+    clutter = (Clutter(position_m=(5, 30)),)
+    scenario = replace(SHORT, user=(far,), clutter=clutter, link=Link(snr_db=10))
+    assert share(scenario) > 0.9

@@ -1,7 +1,7 @@
 """What a study needs of each system: to check a point's settings, and to run some of its trials."""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
@@ -72,6 +72,13 @@ def _listed(choices: Iterable[str], name: str, folder: Path) -> Policy:
     return Policy(name, name)
 
 
+def _scenario_file(name: Any, folder: Path, shipped: Mapping[str, Path]) -> Path:
+    try:
+        return find_toml(str(name), shipped, folder)
+    except InputError as error:
+        raise InputError(f"scenario: no file to read ({error})") from error
+
+
 def _align_policy(label: str, folder: Path) -> Policy:
     file, _, member = label.rpartition(":")
     name = f"{folder / file}:{member}" if file else label
@@ -85,7 +92,7 @@ def _align_setup(changes: dict[str, Any], folder: Path) -> Setup:
         raise InputError(f"backend: there is no {backend!r}; choose {', '.join(backends.NAMES)}")
     if "scenario" not in changes:
         raise InputError('scenario: it is missing; add one, such as scenario = "street"')
-    path = find_toml(str(changes.pop("scenario")), shipped_scenarios(), folder)
+    path = _scenario_file(changes.pop("scenario"), folder, shipped_scenarios())
     # The tracks are read with the scenario, so a new name alone would keep the old tracks.
     if "tracks_file" in repr(changes):
         raise InputError("tracks_file: set it in a scenario file, and vary scenario")
@@ -98,7 +105,7 @@ def _align(setup: Setup, names: list[str], seed: int, trials: list[int]) -> list
 
 
 def _network_setup(changes: dict[str, Any], folder: Path) -> Setup:
-    path = find_toml(str(changes.pop("scenario", "paper")), network.SHIPPED, folder)
+    path = _scenario_file(changes.pop("scenario", "paper"), folder, network.SHIPPED)
     return Setup(changed(read_toml(path, network.Scenario), changes))
 
 

@@ -23,6 +23,9 @@ TRUSTED_DB = 14.0
 #: No user's SNR is taken to be higher. That rules out unlikely leads far from a strong beam.
 CEILING_DB = 45.0
 
+#: An array's first sidelobe lies this far down, and the strongest ones within this many beams.
+SIDELOBE_DB, FLANKS = 13.0, (-2, 2, -4, 4)
+
 #: A path this near the receiver's noise may be no path, and costs little to leave.
 FAINT_DB = 1.2
 
@@ -223,11 +226,22 @@ class Scout(Policy):
         elif search.next() is None:
             beam, level_db = search.best()
             if self._beams.surveyed:
-                trusted = level_db > TRUSTED_DB
+                trusted = level_db > TRUSTED_DB and not self._try_flanks(beam, level_db)
             else:
                 self._floor_db, trusted = search.floor_db(), search.found_wide_lobe()
             if level_db > -math.inf and (trusted or search.thorough):
                 self._take_up(beam)
+
+    def _try_flanks(self, beam: int, level_db: float) -> bool:
+        """Queue the beams beside a static lead: it may be clutter in an unseen user's sidelobe.
+
+        Returns whether any is left to try.
+        """
+        search = self._search
+        moves = any(one.likely and abs(one.beam - beam) <= 1 for one in search.leads)
+        if not (moves or search.thorough or level_db > CEILING_DB - SIDELOBE_DB):
+            search.add(beam + side for side in FLANKS if 0 <= beam + side < self.player.arms)
+        return search.next() is not None
 
     def _ruled_out(self, leads: Iterable[Lead], beam: int, level_db: float) -> list[Lead]:
         """Return the unlikely leads whose sidelobes could not put ``level_db`` on ``beam``."""

@@ -42,8 +42,11 @@ class Search:
             if lead.beam in self._errands:
                 self._errands.remove(lead.beam)
 
-    def widen(self, beams: Iterable[int]) -> None:
+    def add(self, beams: Iterable[int]) -> None:
         self._errands.extend(beams)
+
+    def widen(self, beams: Iterable[int]) -> None:
+        self.add(beams)
         self.thorough = True
 
     def best(self) -> tuple[int, float]:
