@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import closing
 from dataclasses import asdict, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -128,7 +129,9 @@ def test_an_interrupted_sweep_loses_no_trial_and_leaves_no_worker(
 ):
     study, out = study_with("Stalls"), tmp_path / "out"
     command = [sys.executable, "-m", "beamscout", "sweep", study, "--out", out, "--workers", "2"]
-    with subprocess.Popen(command, start_new_session=True) as process:
+    # A shell's background job ignores SIGINT, and so would the sweep if the tests ran in one.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, start_new_session=True, preexec_fn=heed) as process:
         try:
             wait_for(lambda: len(list(tmp_path.glob("stalled-*"))) == 2)
             wait_for(lambda: journalled(out) == 2 * (len(starts()) - 2))
