@@ -6,7 +6,6 @@ import tarfile
 import zipfile
 from itertools import permutations
 
-import h5py
 import numpy as np
 import pytest
 from scipy.io import savemat
@@ -184,7 +183,7 @@ def test_too_large_a_file_is_refused_unread(tmp_path, meta):
 
 def save_v73(path, **arrays):
     """Write as MATLAB's -v7.3 does: HDF5 behind a header, axes reversed, parts as fields."""
-    with h5py.File(path, "w", userblock_size=512) as file:
+    with pytest.importorskip("h5py").File(path, "w", userblock_size=512) as file:
         for name, array in arrays.items():
             parts = np.ascontiguousarray(array.T, complex)
             file[name] = parts.view([("real", "f8"), ("imag", "f8")])

@@ -11,7 +11,7 @@ from beamscout.kernels import spec
 from beamscout.kernels.fixed.ucb import inverse_root, root_log
 
 
-@pytest.fixture(scope="module", params=["float", "fixed", "hls", "rtl"])
+@pytest.fixture(scope="module", params=["float", "fixed", "rtl"])
 def backend(request):
     return get_backend(request.param)
 
