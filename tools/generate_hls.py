@@ -1,21 +1,15 @@
 """Write the HLS kernels' headers from the kernels' spec.
 
-Usage: python tools/generate_hls.py
+Usage: python -m tools.generate_hls
 """
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from beamscout.kernels import exports, registers
+from tools.codegen import BANNER, COMMON_OFFSETS, ROOT, rows, write
 
-FOLDER = Path(__file__).parents[1] / "hls" / "common"
-BANNER = "// Generated from beamscout.kernels by `make generate`. Do not edit."
-
-
-def _rows(literals: Iterable[str], per_line: int) -> str:
-    items = list(literals)
-    lines = [", ".join(items[i : i + per_line]) for i in range(0, len(items), per_line)]
-    return "{\n    " + ",\n    ".join(lines) + "\n}"
+FOLDER = ROOT / "hls" / "common"
 
 
 def _word(name: str, word: registers.Word) -> Iterator[str]:
@@ -36,7 +30,9 @@ def _kernel(kernel: registers.Kernel) -> Iterator[str]:
     for register in kernel.arguments:
         name = f"{prefix}_REG_{register.name.upper()}"
         yield f"constexpr int {name} = {kernel.offsets[register.name]:#x};"
-        yield f"typedef ap_uint<{register.bits}> {kernel.name}_{register.name}_t;"
+        # An argument named after a number format has that format's type, and an output an input's.
+        if not register.output and register.name.upper() not in exports.formats():
+            yield f"typedef ap_uint<{register.bits}> {kernel.name}_{register.name}_t;"
     # Offsets are literals, because not every release of Vitis expands a name in a pragma.
     ports = [f"{name} bundle=control offset={at:#x}" for name, at in kernel.offsets.items()]
     yield f"#define {prefix}_REGISTERS \\"
@@ -55,13 +51,12 @@ def _spec() -> Iterator[str]:
         yield f"typedef {'ap_int' if fmt.signed else 'ap_uint'}<{name}_BITS> {name.lower()}_t;"
     yield ""
     for name, values in exports.sequences().items():
-        yield f"constexpr int {name}[{len(values)}] = {_rows(map(str, values), 16)};"
+        yield f"constexpr int {name}[{len(values)}] = {{{rows(map(str, values), 16)}}};"
     for name, word in exports.words().items():
         yield from _word(name, word)
-    yield "\n// Each register's offset in bytes, its type, and the pragmas that put it there."
-    for register in registers.COMMON:
-        offset = registers.UCB.offsets[register.name]
-        yield f"constexpr int REG_{register.name.upper()} = {offset:#x};"
+    yield "\n// Each register's offset in bytes, any type of its own, and its pragma."
+    for name, offset in COMMON_OFFSETS.items():
+        yield f"constexpr int REG_{name.upper()} = {offset:#x};"
     for kernel in registers.KERNELS:
         yield from _kernel(kernel)
 
@@ -71,13 +66,13 @@ def _tables() -> Iterator[str]:
     for name, rom in exports.roms().items():
         literals = (f"{{{first}, {second}}}" for first, second in rom.rows)
         yield f"\n// {rom.comment}"
-        yield f"const int {name}_ROM[{len(rom.rows)}][2] = {_rows(literals, 5)};"
+        yield f"const int {name}_ROM[{len(rom.rows)}][2] = {{{rows(literals, 5)}}};"
 
 
 def _header(lines: Iterable[str]) -> str:
     body = "\n".join(lines)
     return (
-        f"{BANNER}\n// clang-format off\n#pragma once\n\n#include <ap_int.h>\n\n"
+        f"// {BANNER}\n// clang-format off\n#pragma once\n\n#include <ap_int.h>\n\n"
         f"namespace beamscout {{\n\n{body}\n\n}} // namespace beamscout\n"
     )
 
@@ -89,5 +84,4 @@ def files() -> dict[Path, str]:
 
 
 if __name__ == "__main__":
-    for path, text in files().items():
-        path.write_text(text)
+    write(files())

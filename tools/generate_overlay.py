@@ -1,6 +1,6 @@
 """Write Vivado's inputs from the spec: Verilog wrappers, register maps and C headers.
 
-Usage: python tools/generate_overlay.py
+Usage: python -m tools.generate_overlay
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,9 +9,9 @@ from pathlib import Path
 
 from beamscout.backends import board_layout as layout
 from beamscout.kernels import registers, spec
+from tools.codegen import BANNER, ROOT, write
 
-FOLDER = Path(__file__).parents[1] / "overlays" / "generated"
-BANNER = "Generated from beamscout.kernels by `make generate`. Do not edit."
+FOLDER = ROOT / "overlays" / "generated"
 BUS = "s_axi_control"
 KERNELS = {kernel.name: kernel for kernel in registers.KERNELS}
 
@@ -221,5 +221,4 @@ def files() -> dict[Path, str]:
 
 
 if __name__ == "__main__":
-    for path, text in files().items():
-        path.write_text(text)
+    write(files())

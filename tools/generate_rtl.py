@@ -1,22 +1,20 @@
 """Write the SystemVerilog packages from the kernels' spec.
 
-Usage: python tools/generate_rtl.py
+Usage: python -m tools.generate_rtl
 """
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from beamscout.kernels import exports, registers
+from tools.codegen import BANNER, COMMON_OFFSETS, ROOT, rows, write
 
-FOLDER = Path(__file__).parents[1] / "rtl" / "common"
-BANNER = "// Generated from beamscout.kernels by `make generate`. Do not edit."
+FOLDER = ROOT / "rtl" / "common"
 WORDS = 1 << registers.ADDRESS_BITS - 2
 
 
-def _rows(literals: Iterable[str], per_line: int) -> str:
-    items = list(literals)
-    lines = [", ".join(items[i : i + per_line]) for i in range(0, len(items), per_line)]
-    return "'{\n    " + ",\n    ".join(lines) + "\n  }"
+def _array(literals: Iterable[str], per_line: int) -> str:
+    return "'{" + rows(literals, per_line) + "  }"
 
 
 def _masks(kernel: registers.Kernel, output: bool) -> str:
@@ -25,7 +23,7 @@ def _masks(kernel: registers.Kernel, output: bool) -> str:
     for name, register in kernel.registers.items():
         for word in range(register.words * (register.output == output)):
             masks[kernel.offsets[name] // 4 + word] = (1 << min(register.bits - 32 * word, 32)) - 1
-    return _rows([*(f"{word}: 32'h{mask:x}" for word, mask in masks.items()), "default: '0"], 4)
+    return _array([*(f"{word}: 32'h{mask:x}" for word, mask in masks.items()), "default: '0"], 4)
 
 
 def _spec() -> Iterator[str]:
@@ -38,15 +36,14 @@ def _spec() -> Iterator[str]:
         yield f"typedef logic {'signed ' * fmt.signed}[{name}_BITS-1:0] {name.lower()}_t;"
     yield ""
     for name, values in exports.sequences().items():
-        yield f"localparam int {name}[{len(values)}] = {_rows(map(str, values), 16)};"
+        yield f"localparam int {name}[{len(values)}] = {_array(map(str, values), 16)};"
     for name, word in exports.words().items():
         yield "\n  typedef struct packed {"
         yield from (f"  logic [{bits - 1}:0] {f};" for f, bits in reversed(word.widths.items()))
         yield f"}} {name}_word_t;"
     yield "\n  // The register space, and each register's first word in it."
     yield f"typedef logic [{WORDS - 1}:0][31:0] registers_t;"
-    common = {register.name: registers.UCB.offsets[register.name] for register in registers.COMMON}
-    for name, offset in (common | registers.COUNTERS).items():
+    for name, offset in (COMMON_OFFSETS | registers.COUNTERS).items():
         yield f"localparam int REG_{name.upper()} = {offset // 4};"
     for kernel in registers.KERNELS:
         prefix = kernel.name.upper()
@@ -67,14 +64,14 @@ def _tables() -> Iterator[str]:
         words = layout.pack(first=rom.rows[:, 0], second=rom.rows[:, 1])
         literals = (f"{bits}'h{word:09x}" for word in words)
         yield f"\n  // {rom.comment}"
-        yield f"localparam rom_t {name}_ROM = {_rows(literals, 6)};"
+        yield f"localparam rom_t {name}_ROM = {_array(literals, 6)};"
 
 
 def _package(name: str, lines: Iterable[str]) -> str:
     body = "\n".join(f"  {line}" for line in lines).replace("  \n", "\n")
     lint = "// verilator lint_{} UNUSEDPARAM"
     off, on = lint.format("off"), lint.format("on")
-    return f"{BANNER}\n\n{off}\npackage {name};\n{body}\nendpackage\n{on}\n"
+    return f"// {BANNER}\n\n{off}\npackage {name};\n{body}\nendpackage\n{on}\n"
 
 
 def files() -> dict[Path, str]:
@@ -84,5 +81,4 @@ def files() -> dict[Path, str]:
 
 
 if __name__ == "__main__":
-    for path, text in files().items():
-        path.write_text(text)
+    write(files())

@@ -247,7 +247,7 @@ struct estimate_word_t {
     }
 };
 
-// Each register's offset in bytes, its type, and the pragmas that put it there.
+// Each register's offset in bytes, any type of its own, and its pragma.
 constexpr int REG_COMMAND = 0x10;
 constexpr int REG_STATUS = 0x18;
 constexpr int REG_IDENTITY = 0x20;
@@ -259,9 +259,7 @@ typedef ap_uint<32> matched_filter_beams_t;
 constexpr int MATCHED_FILTER_REG_PAIRS = 0x38;
 typedef ap_uint<32> matched_filter_pairs_t;
 constexpr int MATCHED_FILTER_REG_THRESHOLD = 0x40;
-typedef ap_uint<16> matched_filter_threshold_t;
 constexpr int MATCHED_FILTER_REG_CONTRAST = 0x48;
-typedef ap_uint<8> matched_filter_contrast_t;
 #define MATCHED_FILTER_REGISTERS \
     _Pragma("HLS interface mode=s_axilite port=command bundle=control offset=0x10") \
     _Pragma("HLS interface mode=s_axilite port=status bundle=control offset=0x18") \
@@ -279,11 +277,8 @@ typedef ap_uint<32> music_pairs_t;
 constexpr int MUSIC_REG_SPAN = 0x38;
 typedef ap_uint<8> music_span_t;
 constexpr int MUSIC_REG_ORDER_THRESHOLD = 0x40;
-typedef ap_uint<16> music_order_threshold_t;
 constexpr int MUSIC_REG_EIGEN_FLOOR = 0x48;
-typedef ap_uint<24> music_eigen_floor_t;
 constexpr int MUSIC_REG_WALK = 0x50;
-typedef ap_uint<12> music_walk_t;
 #define MUSIC_REGISTERS \
     _Pragma("HLS interface mode=s_axilite port=command bundle=control offset=0x10") \
     _Pragma("HLS interface mode=s_axilite port=status bundle=control offset=0x18") \
@@ -298,7 +293,6 @@ typedef ap_uint<12> music_walk_t;
 
 constexpr int UCB_CODE = 0xb5c3;
 constexpr int UCB_REG_SCALE = 0x30;
-typedef ap_uint<16> ucb_scale_t;
 constexpr int UCB_REG_COUNT = 0x38;
 typedef ap_uint<32> ucb_count_t;
 constexpr int UCB_REG_TOTAL = 0x40;
@@ -306,9 +300,7 @@ typedef ap_uint<43> ucb_total_t;
 constexpr int UCB_REG_ENABLE = 0x4c;
 typedef ap_uint<256> ucb_enable_t;
 constexpr int UCB_REG_ARM_COUNT = 0x70;
-typedef ap_uint<32> ucb_arm_count_t;
 constexpr int UCB_REG_ARM_TOTAL = 0x78;
-typedef ap_uint<43> ucb_arm_total_t;
 #define UCB_REGISTERS \
     _Pragma("HLS interface mode=s_axilite port=command bundle=control offset=0x10") \
     _Pragma("HLS interface mode=s_axilite port=status bundle=control offset=0x18") \

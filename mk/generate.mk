@@ -1,0 +1,3 @@
+# The generators run as scripts, and import tools.codegen.
+
+generate: export PYTHONPATH := $(CURDIR)
