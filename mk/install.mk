@@ -6,7 +6,7 @@ NEWEST_TOOLS := .tools-python$(NEWEST_PYTHON)
 .PHONY: test-install
 
 $(NEWEST_TOOLS)/.installed: | $(VENV)
-	$(PY) tools/install_python.py $(NEWEST_PYTHON) $(@D)
+	$(PY) tools/install_conda.py $(@D) 'python $(NEWEST_PYTHON).*' 'uv >=0.8'
 	@touch $@
 
 # The oldest is the board's, which `wheel` fetches.

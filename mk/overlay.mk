@@ -1,7 +1,6 @@
 # Vivado's flows, and the tests of the PYNQ path. See docs/board.md.
+# PART and CLOCK_MHZ come from hls.mk.
 
-PART ?= xczu28dr-ffvg1517-2-e
-CLOCK_MHZ ?= 220
 # rtl or hls
 KERNELS_FROM ?= rtl
 VIVADO ?= vivado
@@ -33,7 +32,7 @@ IMAGE := overlays/zcu111/image.txt
 CORE_TESTS := $(addprefix tests/,align bandits cli io kernels network phy radar report scene)
 
 $(BOARD_TOOLS): | $(VENV)
-	$(PY) tools/install_python.py 3.10 .tools-board
+	$(PY) tools/install_conda.py $(@D) 'python 3.10.*' 'uv >=0.8'
 	@touch $@
 
 wheel: $(BOARD_TOOLS) ## Build the wheel to copy to a board, in dist

@@ -9,9 +9,7 @@
 
 # Sionna RT aborts on the older LLVM that many systems have.
 .tools-v2i/.installed: | $(VENV)
-	$(PY) -c "from asyncio import run; import rattler as r; machine = r.VirtualPackage.detect(); \
-		records = run(r.solve(['conda-forge'], ['libllvm19'], virtual_packages=machine)); \
-		run(r.install(records, '$(@D)', show_progress=False))"
+	$(PY) tools/install_conda.py $(@D) libllvm19
 	@touch $@
 
 setup-v2i: .venv-v2i/.installed .tools-v2i/.installed ## Install Sionna RT, PyTorch and LLVM for v2i
