@@ -15,16 +15,22 @@ from beamscout.kernels.registers import COMMAND, STATUS, Op, Route
 from sim.jobs import bandit, radar
 
 
-def finish(port):
-    """Wait for a job's end, and return its errors and value. Errors are cleared afterwards."""
+def wait(port):
+    """Wait for a job's end, and return its status word."""
     for _ in range(20):
         port.fabric.pause(port.kernel, 40)
         status = port.get("status")
         if STATUS.field(status, "serial") == port.serial:
-            if STATUS.field(status, "errors"):
-                port.identify()
-            return STATUS.field(status, "errors"), STATUS.field(status, "value")
+            return status
     raise AssertionError(f"hung: {port.describe()}")
+
+
+def finish(port):
+    """Wait for a job's end, and return its errors and value. Errors are cleared afterwards."""
+    status = wait(port)
+    if STATUS.field(status, "errors"):
+        port.identify()
+    return STATUS.field(status, "errors"), STATUS.field(status, "value")
 
 
 def random_radar_job(rng, lanes):
@@ -64,11 +70,15 @@ def run_radar(driver, rng, job):
     return "malformed packets" if job.errors else "radar jobs"
 
 
-def run_command(port, command):
-    """Run and check one command of ``ucb``, and return its arm."""
+def start_command(port, command):
     for name, value in command.arguments.items():
         port.set(name, value)
     port.start(int(command.word))
+
+
+def run_command(port, command):
+    """Run and check one command of ``ucb``, and return its arm."""
+    start_command(port, command)
     errors, arm = finish(port)
     assert errors == command.errors, command
     assert command.arm in (None, arm), command

@@ -53,16 +53,17 @@ def record(script, commands, *, argv=(), env=None, cwd=None, check=True):
     """Run ``script``, and return its ``Recording``.
 
     Args:
-        commands: the vendor commands' names, or a mapping from each name to the Tcl body of its
-            stand-in, which sees its arguments as ``$args``. An empty body returns nothing.
+        commands: a mapping from each vendor command's name to the Tcl body of its stand-in, which
+            sees its arguments as ``$args``. An empty body returns nothing.
         env: variables to add to the environment.
         check: fail the test unless the script exits with 0.
     """
     tclsh = shutil.which("tclsh", path=native.tool_path())
     if not tclsh:
         pytest.skip("tclsh is not on PATH")
-    bodies = commands if isinstance(commands, dict) else dict.fromkeys(commands, "")
-    definitions = "".join(f"recorder::define {name} {{{body}}}\n" for name, body in bodies.items())
+    definitions = "".join(
+        f"recorder::define {name} {{{body}}}\n" for name, body in commands.items()
+    )
     with tempfile.TemporaryDirectory() as folder:
         driver, log = Path(folder, "driver.tcl"), Path(folder, "calls")
         driver.write_text(f"{_PRELUDE}{definitions}source $::env(RECORDER_SCRIPT)\n")

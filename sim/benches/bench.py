@@ -144,9 +144,9 @@ class StreamBench(Bench):
     def stall_streams(self, share):
         self.stall([self.source, self.sink], share)
 
-    async def launch(self, job):
-        await self.set(**{r.name: job.arguments[r.name] for r in self.kernel.arguments})
-        await self.start(COMMAND.pack(op=Op.RUN))
+    async def launch(self, job, op=Op.RUN, **changes):
+        await self.set(**{r.name: job.arguments[r.name] for r in self.kernel.arguments} | changes)
+        await self.start(COMMAND.pack(op=op))
 
     def run_cpp(self, job):
         self.cpp.reset_radar()
@@ -174,14 +174,20 @@ class StreamBench(Bench):
         assert self.source.idle()
         assert self.sink.empty()
 
+    async def block(self, job, cycles):
+        """Run ``job`` with its output blocked for the first ``cycles``."""
+        self.sink.pause = True
+        self.source.send_nowait(job.data.tobytes())
+        await self.launch(job)
+        await ClockCycles(self.dut.ap_clk, cycles)
+        self.sink.pause = False
+        await self.check(job)
+
     async def refuse(self, good, mistakes):
         """Check that a job with any one of these registers is flagged, and reads nothing."""
         self.source.send_nowait(good.data.tobytes())
         for mistake in mistakes:
-            arguments = {r.name: good.arguments[r.name] for r in self.kernel.arguments} | mistake
-            op = arguments.pop("op", Op.RUN)
-            await self.set(**arguments)
-            await self.start(COMMAND.pack(op=op))
+            await self.launch(good, **mistake)
             await self.finish(registers.Error.BAD_COMMAND)
             await self.identify()
         await self.launch(good)

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from cocotb.triggers import ClockCycles
-
 from beamscout.kernels import packets, spec, timing
 from sim.benches.bench import StreamBench, test
 from sim.jobs import radar
@@ -36,12 +34,7 @@ async def corners(dut):
 async def a_blocked_output_holds_the_input_and_loses_nothing(dut):
     bench = await StreamBench.open(dut)
     job = radar.filter_job(radar.random_sweep(bench.rng, 5, 1), threshold=0, contrast=0)
-    bench.sink.pause = True
-    bench.source.send_nowait(job.data.tobytes())
-    await bench.launch(job)
-    await ClockCycles(dut.ap_clk, 5 * timing.beam_cycles(1, bench.parallel) + 2500)
-    bench.sink.pause = False
-    await bench.check(job)
+    await bench.block(job, 5 * timing.beam_cycles(1, bench.parallel) + 2500)
     if bench.has_counters:
         assert await bench.counter("stall_cycles") > 0
 

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from cocotb.triggers import ClockCycles
-
 from beamscout.kernels import spec, timing
 from sim.benches.bench import StreamBench, test
 from sim.jobs import radar
@@ -41,13 +39,7 @@ async def corners(dut):
 async def a_blocked_output_loses_nothing(dut):
     bench = await StreamBench.open(dut)
     for pairs in (spec.SUBARRAY, spec.MAX_PAIRS):
-        job = random_job(bench, 7, pairs)
-        bench.sink.pause = True
-        bench.source.send_nowait(job.data.tobytes())
-        await bench.launch(job)
-        await ClockCycles(dut.ap_clk, 3000)
-        bench.sink.pause = False
-        await bench.check(job)
+        await bench.block(random_job(bench, 7, pairs), 3000)
 
 
 @test

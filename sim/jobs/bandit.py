@@ -95,8 +95,8 @@ def play(rng, users, slots):
     yield from (user.read(int(rng.integers(user.arms))) for user in users)
 
 
-def random_users(rng, most=4):
-    count = int(rng.integers(1, most + 1))
+def random_users(rng):
+    count = int(rng.integers(1, 5))
     numbers = rng.choice(spec.UCB_USERS, count, replace=False).tolist()
     edges = np.sort(rng.choice(spec.UCB_ARMS, count, replace=False)).tolist()
     room = np.diff([*edges, spec.UCB_ARMS]).tolist()

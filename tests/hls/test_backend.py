@@ -23,12 +23,9 @@ def both():
 
 def outputs(port):
     """Wait for a job's end, and return every output register but the identity."""
-    for _ in range(100):
-        port.fabric.pause(port.kernel, 40)
-        if STATUS.field(port.get("status"), "serial") == port.serial:
-            names = [n for n, r in port.kernel.registers.items() if r.output and n != "identity"]
-            return {name: port.get(name) for name in names}
-    raise AssertionError(f"hung: {port.describe()}")
+    soak.wait(port)
+    names = [n for n, r in port.kernel.registers.items() if r.output and n != "identity"]
+    return {name: port.get(name) for name in names}
 
 
 def assert_agree(drivers, job):
@@ -45,10 +42,8 @@ def assert_agree(drivers, job):
 
 def assert_bandits_agree(drivers, commands):
     for command in commands:
-        for port in (driver.ucb.port for driver in drivers):
-            for name, value in command.arguments.items():
-                port.set(name, value)
-            port.start(int(command.word))
+        for driver in drivers:
+            soak.start_command(driver.ucb.port, command)
         first, *others = (outputs(driver.ucb.port) for driver in drivers)
         assert all(other == first for other in others), command
         assert command.arm in (None, STATUS.field(first["status"], "value")), command

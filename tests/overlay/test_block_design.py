@@ -78,8 +78,7 @@ class Netlist:
         cell, name = bus.lower().replace("_axis_", "_axi_").split("/")
         clocks = [pin for pin in self.pins(cell)[1] if pin.endswith("clk")]
         if len(clocks) > 1:
-            key = name.replace("_", "") if cell == "ps" else name.removeprefix("s_axi_")
-            key = key.replace("_", "")
+            key = (name if cell == "ps" else name.removeprefix("s_axi_")).replace("_", "")
             clocks = [pin for pin in clocks if key in pin.replace("_", "")]
         (pin,) = clocks
         return self.driver[f"{cell}/{pin}"]
