@@ -1,5 +1,5 @@
 // Holds each arm's mean and 1 / sqrt(n), and finds the best arm of a range, PARALLEL arms a clock.
-// done_o follows start_i by a clock for each row that the range touches, plus 5 + log2(PARALLEL).
+// done_o follows start_i by a clock for each row that the range touches, plus 4 + log2(PARALLEL).
 module arm_scan
   import beamscout_pkg::*;
 #(
