@@ -3,6 +3,7 @@
 import hashlib
 import json
 import lzma
+import mmap
 import re
 import tarfile
 import warnings
@@ -43,7 +44,7 @@ class Recording:
 
     keys: Keys
     segments: list[Keys]
-    data: bytes
+    data: bytes | mmap.mmap
 
 
 def open_recording(path: Path, bare: bool = False) -> Recording:
@@ -94,9 +95,12 @@ def decode(recording: Recording, datatype: str, skip: tuple[int, int], source: s
     return samples if samples.flags.writeable else samples.copy()
 
 
-def _read(path: Path) -> bytes:
-    check_size(path, path.stat().st_size)
-    return path.read_bytes()
+def _read(path: Path) -> bytes | mmap.mmap:
+    """Map the file. ``decode`` copies its samples, and reading it first would triple that time."""
+    size = path.stat().st_size
+    check_size(path, size)
+    with path.open("rb") as file:
+        return mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ) if size else b""
 
 
 def _parse(text: bytes, path: Path) -> tuple[Keys, list[Keys]]:
@@ -110,7 +114,7 @@ def _parse(text: bytes, path: Path) -> tuple[Keys, list[Keys]]:
 
 
 def _open_pair(path: Path, meta: Path) -> Recording:
-    keys, segments = _parse(_read(meta), meta)
+    keys, segments = _parse(bytes(_read(meta)), meta)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

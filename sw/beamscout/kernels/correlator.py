@@ -12,8 +12,8 @@ from beamscout.arraytypes import Bools, Floats, Ints
 from beamscout.kernels import spec
 from beamscout.phy import golay
 
-#: Pulses correlated at once: few enough that the work stays in the processor's cache.
-_CHUNK = 80
+#: Pulses correlated at once: enough to repay NumPy's calls, and few enough to stay in the cache.
+_CHUNK = 256
 
 
 def pair_sums(iq: Ints, bits: int = 16) -> Ints:

@@ -9,7 +9,7 @@ from beamscout.errors import InputError
 from beamscout.kernels.spec import WORDS
 
 #: Pulses converted at once: few enough that the work stays in the processor's cache.
-_CHUNK = 64
+_CHUNK = 128
 
 
 def digitise(samples: Complexes) -> tuple[Ints, int]:
@@ -19,7 +19,8 @@ def digitise(samples: Complexes) -> tuple[Ints, int]:
     """
     samples = np.ascontiguousarray(samples, np.result_type(samples, np.complex64))
     values = samples.view(samples.real.dtype).reshape(-1, 2 * samples.shape[-1])
-    lows, highs = values.min(axis=0), values.max(axis=0)
+    parts = [np.s_[first : first + _CHUNK] for first in range(0, len(values), _CHUNK)]
+    lows, highs, means = _statistics(values, parts)
     low, high = float(lows.min()), float(highs.max())
     if not np.isfinite([low, high]).all():
         beam, pulse, sample = np.argwhere(~np.isfinite(samples))[0]
@@ -35,17 +36,32 @@ def digitise(samples: Complexes) -> tuple[Ints, int]:
         int(np.count_nonzero(values[:, columns == rail] == rail))
         for columns, rail in ((lows, low), (highs, high))
     )
-    mean = np.full(samples.shape[-1], samples.mean()).view(values.dtype)
-    peak = float(max((highs - mean).max(), (mean - lows).max()))
+    peak = float(max((highs - means[0]).max(), (means[0] - lows).max()))
     step = peak / (2 ** (WORDS.sample_bits - 1) - 1) or 1.0
     codes = np.empty(values.shape, np.int16)
-    for first in range(0, len(values), _CHUNK):
-        part = np.s_[first : first + _CHUNK]
-        centred = values[part] - mean
+    for part in parts:
+        centred = values[part] - means[: len(values) - part.start]
         centred /= step
         codes[part] = np.rint(centred, out=centred)
         codes[part] *= 1 << 16 - WORDS.sample_bits
     return codes.reshape(*samples.shape, 2), _piled_up(values, low, high, rails)
+
+
+def _statistics(values: Floats, parts: list[slice]) -> tuple[Floats, Floats, Floats]:
+    """Return each column's least and greatest value, and a chunk that is filled with the mean.
+
+    Each part is read from memory once. NumPy subtracts a whole chunk twice as fast as a row.
+    """
+    lows, highs = values[0].copy(), values[0].copy()
+    totals = np.zeros(values.shape[1])
+    # The caller finds NaN and overflow from the extremes.
+    with np.errstate(over="ignore", invalid="ignore"):
+        for chunk in (values[part] for part in parts):
+            np.minimum(lows, chunk.min(axis=0), out=lows)
+            np.maximum(highs, chunk.max(axis=0), out=highs)
+            totals += chunk.sum(axis=0)
+        mean = np.array([totals[::2].mean(), totals[1::2].mean()]) / len(values)
+        return lows, highs, np.tile(mean.astype(values.dtype), (_CHUNK, values.shape[1] // 2))
 
 
 def _piled_up(values: Floats, low: float, high: float, rails: int) -> int:
