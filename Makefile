@@ -51,7 +51,7 @@ format: $(VENV) ## Format the Python and C++
 	.venv/bin/clang-format -i $(CPP)
 
 generate: $(VENV) ## Rewrite the sources that come from the kernels' spec
-	for script in tools/generate_*.py; do $(PY) $$script || exit; done
+	for target in hls overlay rtl; do $(PY) -m tools.generate_$$target || exit; done
 
 synth: setup ## Print each kernel's area, as Yosys estimates it
 	$(PY) tools/synth.py

@@ -14,11 +14,11 @@ from msgspec.structs import replace
 from beamscout.io.toml import read_toml
 from beamscout.network import POLICIES, SHIPPED, Scenario, simulate
 from beamscout.network.matching import variance_m2
-from beamscout.network.metrics import interval, pool, ratio, rms
 from beamscout.network.radar import position_information
 from beamscout.network.scenario import Learning, Nodes
 from beamscout.network.world import World
 from beamscout.network.yardsticks import Yardsticks
+from beamscout.pooling import interval, pool, ratio, rms
 from beamscout.reproduce.network import ORDER
 
 SCENES = {name: read_toml(path, Scenario) for name, path in SHIPPED.items()}

@@ -17,8 +17,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from beamscout.align.families import FAMILIES, draw_scene, scored_slots
-from beamscout.align.loop import NO_BEAM
-from beamscout.align.metrics import ALIGNED
+from beamscout.align.metrics import ALIGNED, received_snr
 from beamscout.align.policies import POLICIES
 from beamscout.align.simulated import play
 from beamscout.align.trial import Trial
@@ -42,10 +41,9 @@ def run_scene(family, seed, index, jobs, backend):
 
 
 def figures(trial, history):
-    slots, scored = np.arange(trial.scenario.slots), scored_slots(trial.scenario)
-    snr = np.where(history.beam == NO_BEAM, 0.0, trial.snr[slots, history.beam])
+    snr, scored = received_snr(trial, history), scored_slots(trial.scenario)
     aligned = snr >= ALIGNED * trial.best_snr
-    first = int(aligned.argmax()) if aligned.any() else len(slots) - 1
+    first = int(aligned.argmax()) if aligned.any() else len(snr) - 1
     carried = (history.share * np.log1p(snr))[scored].sum()
     return {
         "fraction": float(carried / np.log1p(trial.best_snr[scored]).sum()),

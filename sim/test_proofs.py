@@ -1,6 +1,5 @@
 """Unbounded proofs of ``formal/proofs.sv``, by Yosys and ABC's property-directed reachability."""
 
-import os
 import re
 import subprocess
 
@@ -23,7 +22,7 @@ def check(top, witness, folder):
         "chformal -lower; memory_map; opt -fast -keepdc; techmap; dffunmap; setundef -undriven "
         "-anyseq; aigmap; opt_clean; write_aiger -zinit proof.aig"
     )
-    options = {"cwd": folder, "env": {**os.environ, "PATH": native.tool_path()}, "timeout": 600}
+    options = {"cwd": folder, "env": native.tool_environment(), "timeout": 600}
     subprocess.run(["yosys", "-q", "-p", script], check=True, **options)
     abc = ["yosys-abc", "-c", "read proof.aig; fold; strash; pdr"]
     return subprocess.check_output(abc, text=True, **options)

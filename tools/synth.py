@@ -46,7 +46,7 @@ def yosys(design: str, script: str) -> None:
     read = f"read_slang --ignore-assertions {sources} --top {top}{overrides}"
     log = f"{output_stem(design)}.log"
     command = ["yosys", "-q", "-w", "Resizing cell port", "-l", log, "-p", f"{read}; {script}"]
-    environment = {**os.environ, "PATH": native.tool_path()}
+    environment = native.tool_environment()
     subprocess.run(command, cwd=native.ROOT, env=environment, check=True)
 
 

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from beamscout.align import simulate
 from beamscout.bandits.policy import Policy, Probe, Request
 from beamscout.errors import InputError
-from beamscout.io.scenario import load_scenario, shipped_scenarios
-from beamscout.scene.scenario import Link, Mover, Radar, Scenario, Timing
+from beamscout.io.scenario import load_scenario
+from beamscout.scene.scenario import SHIPPED, Link, Mover, Radar, Scenario, Timing
 
 STILL = Scenario(slots=200, user=(Mover(position_m=(0, 10), velocity_mps=(0, 0)),))
 AWAY = replace(STILL, user=(Mover(position_m=(0, 10), velocity_mps=(0, 2)),))
@@ -33,7 +33,7 @@ def run(scenario, policy):
     return simulate(scenario, {"it": policy}, trials=1).policies["it"]
 
 
-@pytest.mark.parametrize("name", shipped_scenarios())
+@pytest.mark.parametrize("name", SHIPPED)
 def test_shipped_scenarios_rank_the_policies(name):
     results = simulate(load_scenario(name), trials=1).summary()["policies"]
     share = {policy: metrics["oracle_fraction"] for policy, metrics in results.items()}

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from beamscout.network import POLICIES, Scenario, simulate
-from beamscout.network.metrics import converged_cpi, rms
+from beamscout.network.metrics import converged_cpi
 from beamscout.network.scenario import Change, Channels, Nodes, Outage, Radar
+from beamscout.pooling import rms
 
 
 def summary(scenario, policies, trials=20):

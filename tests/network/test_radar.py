@@ -7,6 +7,7 @@ from scipy.constants import c
 from beamscout.network import radar
 from beamscout.network.scenario import Channels, Nodes, Radar, Scenario
 from beamscout.network.world import SILENT, World, colliding
+from beamscout.phy.units import to_db
 
 
 def peak(samples, centre, half_width):
@@ -80,7 +81,7 @@ def test_errors_are_those_of_pulse_compression_and_doppler_processing(settings, 
 
 def test_echo_follows_the_radar_equation():
     # In dB: 20 + 2 x 30 - 18.25 (wavelength squared) - 32.98 - 107.96 (500 m to the fourth).
-    assert radar.to_db(radar.unit_echo_w(Radar(), 500.0)) == pytest.approx(-79.18, abs=0.02)
+    assert to_db(radar.unit_echo_w(Radar(), 500.0)) == pytest.approx(-79.18, abs=0.02)
 
 
 def test_measurements_scatter_as_the_model_says():

@@ -1,6 +1,5 @@
 """The wrappers and headers, held against the RTL and the spec by other tools."""
 
-import os
 import re
 import subprocess
 
@@ -14,7 +13,7 @@ from tools.generate_overlay import FOLDER, MODULES
 
 
 def run(*command):
-    env = os.environ | {"PATH": native.tool_path()}
+    env = native.tool_environment()
     done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=120)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout

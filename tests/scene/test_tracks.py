@@ -37,7 +37,9 @@ def test_the_radar_sees_each_scatterer(tmp_path):
 def test_a_spreadsheets_file_reads_like_a_clean_one(tmp_path):
     saved = '\ufeffScatterer, x_m,y_m,rcs_dbsm,time_s,note\r\n"a", 23.4,31.2,0,8.,\r\n'
     assert load(tmp_path, saved + "a ,9,12,0,0,x\r\n,,,,,\r\n\r\n") == load(tmp_path, HEADER + LINE)
-    assert load(tmp_path, (HEADER + LINE).replace(",", ";")) == load(tmp_path, HEADER + LINE)
+    for mark in ";\t":
+        local = "Cyclist, run 3\n\n" + (HEADER + LINE).replace(",", mark).replace(".", ",")
+        assert load(tmp_path, local) == load(tmp_path, HEADER + LINE)
 
 
 @pytest.mark.parametrize(
@@ -47,6 +49,7 @@ def test_a_spreadsheets_file_reads_like_a_clean_one(tmp_path):
         (HEADER.replace("x_m", "x") + LINE, USER, "give the header"),
         (HEADER + LINE + "4,a,1,2\n", USER, "line 4: give 5 values"),
         (HEADER + LINE + "4,a,,2,0\n", USER, "line 4: x_m is ''"),
+        (HEADER + LINE + "4,,1,2,0\n", USER, "line 4: scatterer is empty"),
         (HEADER + LINE + "4,a,1,nan,0\n", USER, "line 4: .*y_m"),
         (HEADER + LINE + "8,a,1,2,0\n", USER, "line 4: .* repeat"),
         (HEADER + LINE + "0,b,1,2,0\n", USER, "tracks.csv: a track runs from 0 to 0 s"),

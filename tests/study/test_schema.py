@@ -58,7 +58,7 @@ def test_a_notebook_may_use_arrays_and_ranges():
         (STREET + 'policies = ["gone.py:Mine"]', "no such file"),
         (STREET + "seeds = [1, 1]", "seeds: a value repeats"),
         (STREET + "seeds = [-1]", "seeds[0]"),
-        (STREET + "trials = 5", "write seeds = N"),
+        ('system = "v2i"\ntrials = 5', "write seeds = N"),
         (STREET + "seeds = 1_000_000", "split it"),
         (STREET + 'grid.backend = ["fixed", "fpga"]', "there is no 'fpga'"),
         (STREET + "grid.radar.snr = [1]", "did you mean snr_db?"),

@@ -20,6 +20,7 @@ from beamscout.cli import main
 from beamscout.errors import BackendError, InputError
 from beamscout.io.scenario import load_scenario
 from beamscout.study import identity, journal, load_study, sweep, tasks
+from beamscout.study.keys import changed
 from beamscout.v2i.evaluate import Settings, evaluate
 
 SMALL = {"scenario": "street", "policies": ["scout", "ucb-isac"], "seeds": 2, "set": {"slots": 60}}
@@ -53,6 +54,16 @@ def test_align_rows_are_those_of_each_policy_run_alone(tmp_path):
         scene = structs.replace(street, slots=60, link=link)
         alone = align.simulate(scene, [row["policy"]], trials=1, seed=row["seed"])
         assert asdict(alone.policies[row["policy"]].mean).items() <= row.items()
+
+
+def test_an_alignment_trial_is_the_same_alone_as_among_others(tmp_path):
+    changes = {"slots": 200, "multipath.count": 2}
+    study = {"scenario": "street", "policies": ["ucb-isac"], "trials": 3, "set": changes}
+    scene = changed(load_scenario("street"), changes)
+    whole = align.simulate(scene, ["ucb-isac"], trials=3).policies["ucb-isac"].trials
+    regrets = [row["regret"] for row in sweep(study, tmp_path, workers=1).trials]
+    assert regrets == [trial.regret for trial in whole]
+    assert len(set(regrets)) == 3
 
 
 def test_network_rows_and_pooling_are_its_own_however_trials_are_batched(tmp_path):

@@ -13,8 +13,9 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.random import Generator
 
-from beamscout.errors import InputError
+from beamscout.errors import check_choice
 from beamscout.scene import geometry
+from beamscout.scene.geometry import as_pair
 from beamscout.scene.scenario import (
     Blockage,
     Clutter,
@@ -32,8 +33,7 @@ RECOVERY_S = 0.25
 
 def draw_scene(family: str, seed: int, index: int) -> Scenario:
     """Return scene number ``index`` of ``family``."""
-    if family not in FAMILIES:
-        raise InputError(f"family: there is no {family!r}; choose from {', '.join(FAMILIES)}")
+    check_choice("family", family, FAMILIES)
     rng = np.random.default_rng([seed, list(FAMILIES).index(family), index])
     return FAMILIES[family](rng)
 
@@ -92,7 +92,7 @@ def blockage(rng: Generator) -> Scenario:
         event = Blockage(start_s=rng.uniform(1, 3), duration_s=0.5, loss_db=25)
         slots = math.ceil((event.start_s + event.duration_s + RECOVERY_S) / scene.timing.slot_s)
         if slots <= scene.slots:
-            mirror = Reflector(_pair(_place(rng, 5, 25)), rng.uniform(6, 14))
+            mirror = Reflector(as_pair(_place(rng, 5, 25)), rng.uniform(6, 14))
             return replace(
                 scene, slots=slots, blockage=(event,), reflector=(mirror,), multipath=Multipath()
             )
@@ -110,7 +110,7 @@ def _scene(rng: Generator, start: complex, velocity: complex, clutter: int = 2) 
         multipath=Multipath(count=1),
         user=(_mover(start, velocity),),
         clutter=tuple(
-            Clutter(_pair(_place(rng, 8, 40)), rng.uniform(-5, 10)) for _ in range(clutter)
+            Clutter(as_pair(_place(rng, 8, 40)), rng.uniform(-5, 10)) for _ in range(clutter)
         ),
     )
     path = geometry.position(scene.user[0], np.arange(scene.slots) * scene.timing.slot_s)
@@ -131,8 +131,4 @@ def _any_way(rng: Generator, slow_mps: float, fast_mps: float) -> complex:
 
 
 def _mover(start: complex, velocity: complex) -> Mover:
-    return Mover(position_m=_pair(start), velocity_mps=_pair(velocity))
-
-
-def _pair(point: complex) -> tuple[float, float]:
-    return point.real, point.imag
+    return Mover(position_m=as_pair(start), velocity_mps=as_pair(velocity))

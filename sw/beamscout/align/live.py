@@ -1,23 +1,20 @@
 """Run a policy on a front end of your own."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from beamscout.align.loop import History, Loop
 from beamscout.align.policies import DEFAULT, find_policy
 from beamscout.align.radio import Radio
-from beamscout.align.station import Station
+from beamscout.align.station import Maker
 from beamscout.backends import get_backend
 from beamscout.backends.base import Backend
-from beamscout.bandits.policy import Policy
 from beamscout.errors import InputError
 from beamscout.scene.scenario import Scenario
 
 
 def run_live(
     radio: Radio,
-    policy: str | Callable[[Station], Policy] = DEFAULT,
+    policy: str | Maker = DEFAULT,
     backend: Backend | str = "fixed",
     scenario: Scenario | None = None,
     seed: int = 0,
@@ -33,6 +30,6 @@ def run_live(
     maker = find_policy(policy) if isinstance(policy, str) else policy
     if maker is None:
         raise InputError("policy: the oracle needs the truth, which no radio has; choose another")
-    kernels = get_backend(backend) if isinstance(backend, str) else backend
+    kernels = get_backend(backend)
     seeds = np.random.SeedSequence(seed).spawn(len(scenario.user))
     return Loop(radio, maker, kernels, scenario, [np.random.default_rng(s) for s in seeds]).play()

@@ -1,22 +1,21 @@
 """The slot loop. It runs on any ``Radio``, and sees nothing of the truth."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle
 
 import numpy as np
 
 from beamscout.align.meter import ANSWER, MeteredBandit
-from beamscout.align.radio import Radio
+from beamscout.align.radio import Radio, process
 from beamscout.align.restarts import with_restarts
-from beamscout.align.station import Station
+from beamscout.align.station import Maker, Station
 from beamscout.align.timing import decision_time_s, sweep_time_s
 from beamscout.arraytypes import Floats, Ints
 from beamscout.backends.base import Backend
-from beamscout.bandits.policy import Action, Policy, Probe, Request
+from beamscout.bandits.policy import Action, Probe, Request
 from beamscout.errors import InputError
-from beamscout.kernels.settings import RadarSettings
-from beamscout.radar import Sweep, sense
+from beamscout.radar import Sweep
 from beamscout.scene.scenario import Scenario
 
 NO_BEAM = -1
@@ -52,7 +51,7 @@ class Loop:
     def __init__(
         self,
         radio: Radio,
-        maker: Callable[[Station], Policy],
+        maker: Maker,
         backend: Backend,
         scenario: Scenario,
         rngs: Sequence[np.random.Generator],
@@ -127,10 +126,9 @@ class Loop:
 
     def _sweep(self, time_s: float) -> float:
         """Sweep, tell every user's policy, and return the time that it took."""
-        sweep, radar = self._radio.sweep(time_s), self._scenario.radar
+        sweep = self._radio.sweep(time_s)
         if not isinstance(sweep, Sweep):
-            settings = RadarSettings(false_alarm=radar.false_alarm)
-            sweep = sense(sweep, self._backend, settings, radar.moving_mps)
+            sweep = process(sweep, self._backend, self._scenario.radar)
         self._sweep_s.append(time_s)
         for listener in self._policies:
             listener.sensed(sweep)

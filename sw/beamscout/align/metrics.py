@@ -34,7 +34,7 @@ class Metrics:
 def score(trial: Trial, history: History) -> tuple[Metrics, Floats]:
     """Return the metrics, and the regret up to each slot."""
     scenario, best = trial.scenario, trial.best_snr
-    snr, users = _snr(trial, history), len(scenario.user)
+    snr, users = received_snr(trial, history), len(scenario.user)
 
     def by_user(values: Floats) -> Floats:
         return np.array([values[user::users].mean() for user in range(users)])
@@ -56,7 +56,7 @@ def slot_errors(trial: Trial, history: History) -> Floats:
 
     On the ``sector`` link an aligned beam makes no error, and any other is dead.
     """
-    snr = _snr(trial, history)
+    snr = received_snr(trial, history)
     if trial.scenario.link.model == "sector":
         errors = 0.5 * (snr < ALIGNED * trial.best_snr)
     else:
@@ -64,6 +64,7 @@ def slot_errors(trial: Trial, history: History) -> Floats:
     return 0.5 - history.share * (0.5 - errors)
 
 
-def _snr(trial: Trial, history: History) -> Floats:
+def received_snr(trial: Trial, history: History) -> Floats:
+    """Return (slots,) the true SNR on the beam that carried data, or 0."""
     chosen = trial.snr[np.arange(len(history.beam)), history.beam]
     return np.where(history.beam == NO_BEAM, 0.0, chosen).astype(float)

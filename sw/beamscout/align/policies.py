@@ -1,13 +1,13 @@
 """The alignment policies by name, and the paper's own."""
 
 import runpy
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
 from beamscout.align.scout import Scout
-from beamscout.align.station import Station
+from beamscout.align.station import Maker, Station
 from beamscout.bandits.kl_ucb import KlUcb
 from beamscout.bandits.lucb import Lucb
 from beamscout.bandits.policy import Action, Policy, Request
@@ -45,8 +45,8 @@ def sector_sweep(station: Station) -> Policy:
     return Scan(station, period=4000, drop_db=13.0)
 
 
-#: Makes one user's policy. None stands for the oracle, which alone reads the truth.
-PolicyMaker: TypeAlias = Callable[[Station], Policy] | None
+#: None stands for the oracle, which alone reads the truth.
+PolicyMaker: TypeAlias = Maker | None
 
 #: Policies as a caller gives them: names, or makers by name.
 Policies: TypeAlias = Iterable[str] | Mapping[str, PolicyMaker]

@@ -2,8 +2,11 @@
 
 from typing import Protocol
 
+from beamscout.backends.base import Backend
+from beamscout.kernels.settings import RadarSettings
 from beamscout.phy.sweep import Capture
-from beamscout.radar import Sweep
+from beamscout.radar import Sweep, sense
+from beamscout.scene.scenario import Radar
 
 
 class Radio(Protocol):
@@ -28,3 +31,8 @@ class Radio(Protocol):
 
     def read_snr(self) -> float:
         """Return the linear SNR that the user fed back for the last ``send``, or 0 for none."""
+
+
+def process(capture: Capture, backend: Backend, radar: Radar) -> Sweep:
+    """Return what the radar chain finds in ``capture``, with a scenario's settings."""
+    return sense(capture, backend, RadarSettings(false_alarm=radar.false_alarm), radar.moving_mps)

@@ -1,6 +1,6 @@
 """Run policies on measured beam powers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 from beamscout.align.loop import NO_BEAM, Loop
 from beamscout.align.policies import Policies, find_policies
 from beamscout.align.radio import Radio
-from beamscout.align.station import Station
+from beamscout.align.station import Maker, Station
 from beamscout.arraytypes import Floats, Ints
 from beamscout.backends import get_backend
 from beamscout.backends.base import Backend
@@ -18,7 +18,8 @@ from beamscout.bandits.policy import Policy
 from beamscout.errors import InputError
 from beamscout.kernels.spec import UCB_ARMS
 from beamscout.radar import Sweep
-from beamscout.scene.scenario import Codebook, Link, Scenario, Timing
+from beamscout.runs import Progress, silent
+from beamscout.scene.scenario import MAX_SLOT_BEAMS, Codebook, Link, Scenario, Timing
 
 #: What ``replay`` runs unless told otherwise.
 SHOWN = ("scout", "sweep", "thompson", "ucb")
@@ -81,7 +82,7 @@ def replay(
     noise_db: float = 0.5,
     seed: int = 0,
     backend: Backend | str = "fixed",
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress = silent,
 ) -> Replay:
     """Run each policy afresh on each trace. All meet the same noise.
 
@@ -96,7 +97,7 @@ def replay(
         raise InputError("traces: there are none; give at least one")
     if not 0 <= noise_db <= 20:
         raise InputError(f"noise_db: {noise_db} is out of range; give 0 to 20")
-    kernels = get_backend(backend) if isinstance(backend, str) else backend
+    kernels = get_backend(backend)
     result = Replay({name: {} for name in makers}, {})
     for index, (trace, table) in enumerate(tables.items()):
         rows, slot_s = np.repeat(np.arange(len(table)), hold), ROW_S / hold
@@ -119,12 +120,11 @@ def replay(
             got_db = np.where(beam == NO_BEAM, table.min(axis=1)[rows], table[rows, beam])
             result.loss_db[name][trace] = float(np.mean(table.max(axis=1)[rows] - got_db))
             result.first.setdefault(name, beam)
-        if progress:
-            progress(index + 1, len(tables))
+        progress(index + 1, len(tables))
     return result
 
 
-def _unsurveyed(maker: Callable[[Station], Policy], station: Station) -> Policy:
+def _unsurveyed(maker: Maker, station: Station) -> Policy:
     return maker(replace(station, elements=None, has_radar=False))
 
 
@@ -142,7 +142,7 @@ def _checked(name: str, trace: Floats, hold: int) -> Floats:
             f"{name}: instant {row}, beam {beam} is {table[row, beam]:g}; "
             "give a power in dB, within 500 of 0"
         )
-    most = min(MAX_SLOTS, 50_000_000 // table.shape[1]) // len(table)
+    most = min(MAX_SLOTS, MAX_SLOT_BEAMS // table.shape[1]) // len(table)
     if not 1 <= hold <= most:
         raise InputError(f"{name}: hold is {hold}; give 1 to {most} for a trace of this size")
     return table

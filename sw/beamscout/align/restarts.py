@@ -5,15 +5,12 @@
 """
 
 import math
-from collections.abc import Callable
 from functools import partial
 
-from beamscout.align.station import Station
+from beamscout.align.station import Maker, Station
 from beamscout.bandits.policy import Action, Policy, Request
 from beamscout.radar import Sweep
 from beamscout.scene.scenario import Restart
-
-Maker = Callable[[Station], Policy]
 
 #: A beam's level is the mean of about this many values. A beam with fewer has none yet.
 _WINDOW = 8

@@ -1,6 +1,6 @@
 """Run policies side by side over many trials."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import asdict, astuple, dataclass
 from typing import Any
 
@@ -14,7 +14,7 @@ from beamscout.align.trial import Trial
 from beamscout.arraytypes import Floats
 from beamscout.backends import get_backend
 from beamscout.backends.base import Backend
-from beamscout.errors import InputError
+from beamscout.runs import Progress, silent, trial_numbers
 from beamscout.scene.scenario import Scenario
 
 MAX_TRIALS = 100_000
@@ -71,25 +71,25 @@ def simulate(
     scenario: Scenario,
     policies: Policies | None = None,
     backend: Backend | str = "fixed",
-    trials: int = 10,
+    trials: int | Sequence[int] = 10,
     seed: int = 0,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress = silent,
 ) -> Alignment:
-    """Run each policy through the same ``trials`` draws of the scenario.
+    """Run each policy through the same draws of the scenario.
 
     Args:
         policies: names, as on the command line, or your own classes by name.
+        trials: how many, or which. Trial k of a seed is the same whatever else is run.
         progress: is called with the runs done and the runs in all.
     """
     scenario, makers = scenario.checked(), find_policies(policies or SHOWN)
-    if not 1 <= trials <= MAX_TRIALS:
-        raise InputError(f"trials: {trials} is out of range; give 1 to {MAX_TRIALS}")
-    kernels = get_backend(backend) if isinstance(backend, str) else backend
-    first = Trial(scenario, seed)
+    numbers = trial_numbers(trials, seed, MAX_TRIALS)
+    kernels = get_backend(backend)
+    first = Trial(scenario, seed, numbers[0])
     results: dict[str, PolicyResult] = {}
     ucb_cycles = None
-    for index in range(trials):
-        trial = Trial(scenario, seed, index, first) if index else first
+    for index, number in enumerate(numbers):
+        trial = Trial(scenario, seed, number, first) if index else first
         for done, (name, maker) in enumerate(makers.items(), index * len(makers) + 1):
             if maker is None:
                 history = History(trial.best_beam, np.ones(scenario.slots))
@@ -100,7 +100,6 @@ def simulate(
             metrics, regret = score(trial, history)
             result = results.setdefault(name, PolicyResult([], np.zeros_like(regret), history))
             result.trials.append(metrics)
-            result.regret[:] += regret / trials
-            if progress:
-                progress(done, trials * len(makers))
+            result.regret[:] += regret / len(numbers)
+            progress(done, len(numbers) * len(makers))
     return Alignment(results, first, ucb_cycles)

@@ -1,18 +1,17 @@
 """The simulator's front end."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from beamscout.align.loop import History, Loop
 from beamscout.align.radio import Radio
-from beamscout.align.station import Station
+from beamscout.align.station import Maker
 from beamscout.align.trial import Stream, Trial
 from beamscout.backends.base import Backend
-from beamscout.bandits.policy import Policy
 from beamscout.phy.link import FEEDBACK_FLOOR
 from beamscout.radar import Sweep
 
 
-def play(trial: Trial, maker: Callable[[Station], Policy], backend: Backend) -> History:
+def play(trial: Trial, maker: Maker, backend: Backend) -> History:
     """Run one policy for each user through the trial."""
     rngs = [trial.rng(Stream.POLICY, user) for user in range(len(trial.scenario.user))]
     return Loop(SimulatedRadio(trial, backend), maker, backend, trial.scenario, rngs).play()

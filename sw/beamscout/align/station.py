@@ -1,12 +1,14 @@
 """What a policy is told of its base station."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from beamscout.arraytypes import Floats
 from beamscout.backends.base import Bandit
-from beamscout.bandits.policy import Player
+from beamscout.bandits.policy import Player, Policy
 from beamscout.scene.scenario import Scenario
 
 
@@ -43,3 +45,7 @@ class Station(Player):
             probe_s=min(scenario.link.probe_s, scenario.timing.slot_s),
             users=len(scenario.user),
         )
+
+
+#: Makes one user's policy: as a rule, its class.
+Maker: TypeAlias = Callable[[Station], Policy]

@@ -4,11 +4,11 @@ from enum import IntEnum
 
 import numpy as np
 
+from beamscout.align.radio import process
 from beamscout.arraytypes import Floats
 from beamscout.backends.base import Backend
-from beamscout.kernels.settings import RadarSettings
 from beamscout.phy.sweep import Capture
-from beamscout.radar import Sweep, sense
+from beamscout.radar import Sweep
 from beamscout.scene.echoes import capture_at
 from beamscout.scene.geometry import draw_paths
 from beamscout.scene.link import link_snr
@@ -66,8 +66,7 @@ class Trial:
 
     def sweep(self, time_s: float, backend: Backend) -> Sweep:
         """Return what the radar finds at ``time_s``."""
-        key, radar = round(time_s * 1e9), self.scenario.radar
+        key = round(time_s * 1e9)
         if key not in self.sweeps:
-            settings = RadarSettings(false_alarm=radar.false_alarm)
-            self.sweeps[key] = sense(self.capture(time_s), backend, settings, radar.moving_mps)
+            self.sweeps[key] = process(self.capture(time_s), backend, self.scenario.radar)
         return self.sweeps[key]

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from beamscout.errors import InputError
+from beamscout.errors import check_choice
 
 if TYPE_CHECKING:
     from beamscout.backends.base import Backend
@@ -20,9 +20,10 @@ _FACTORIES = {
 NAMES = tuple(_FACTORIES)
 
 
-def get_backend(name: str = "fixed") -> "Backend":
-    """Open the back end called ``name``, building it first if it needs that."""
-    if name not in _FACTORIES:
-        raise InputError(f"there is no back end {name!r}; choose one of {', '.join(NAMES)}")
-    module, factory = _FACTORIES[name]
+def get_backend(backend: "Backend | str" = "fixed") -> "Backend":
+    """Open the back end of that name, building it first if it needs that. An open one passes."""
+    if not isinstance(backend, str):
+        return backend
+    check_choice("backend", backend, NAMES)
+    module, factory = _FACTORIES[backend]
     return getattr(import_module(f"{__name__}.{module}"), factory)()

@@ -35,6 +35,11 @@ def tool_path() -> str:
     return os.pathsep.join([str(ROOT / ".tools" / "bin"), os.environ.get("PATH", "")])
 
 
+def tool_environment() -> dict[str, str]:
+    """Return the environment in which to run those tools."""
+    return {**os.environ, "PATH": tool_path()}
+
+
 def _compile(name: str, sources: Sequence[Path], command: Sequence[str], target: Path) -> None:
     log = target.with_suffix(".log")
     if sys.stderr.isatty():
@@ -47,7 +52,7 @@ def _compile(name: str, sources: Sequence[Path], command: Sequence[str], target:
             subprocess.run(
                 command,
                 cwd=folder,
-                env={**os.environ, "PATH": tool_path()},
+                env=tool_environment(),
                 stdout=output,
                 stderr=subprocess.STDOUT,
                 timeout=BUILD_TIMEOUT_S,

@@ -26,6 +26,15 @@ def add_backend(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_policy(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--policy",
+        action="append",
+        metavar="P",
+        help="a name, or your own FILE.py:CLASS; repeats (default: scout and a few rivals)",
+    )
+
+
 def add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seed", type=whole_number(0), default=0, metavar="S", help="random seed (default: 0)"

@@ -6,16 +6,14 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-from beamscout.cli._shared import add_backend, add_output, add_seed, deliver, whole_number
-
-
-def add_policy(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--policy",
-        action="append",
-        metavar="P",
-        help="a name, or your own FILE.py:CLASS; repeats (default: scout and a few rivals)",
-    )
+from beamscout.cli._shared import (
+    add_backend,
+    add_output,
+    add_policy,
+    add_seed,
+    deliver,
+    whole_number,
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -5,8 +5,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from beamscout.cli._shared import add_backend, add_output, add_seed, deliver, whole_number
-from beamscout.cli.align import add_policy
+from beamscout.cli._shared import (
+    add_backend,
+    add_output,
+    add_policy,
+    add_seed,
+    deliver,
+    whole_number,
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -15,11 +15,11 @@ from beamscout.errors import InputError
 from beamscout.io import array_files
 from beamscout.io.recordings import Keys, Recording, decode, open_recording
 from beamscout.io.samples import AXES, arrange
-from beamscout.io.toml import convert
 from beamscout.kernels.spec import MAX_BEAMS, SAMPLES_PER_PULSE
 from beamscout.phy.band import CARRIER_HZ, SAMPLE_RATE_HZ
 from beamscout.phy.sweep import Capture
 from beamscout.scene.scenario import Elements, Pulses
+from beamscout.schema import convert
 
 EXTENSION = {"name": "beamscout", "version": "1.0.0", "optional": False}
 

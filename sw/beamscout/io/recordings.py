@@ -23,7 +23,7 @@ from sigmf.error import SigMFError
 from beamscout.arraytypes import Complexes
 from beamscout.errors import InputError
 from beamscout.io.samples import check_size, from_parts
-from beamscout.io.toml import convert
+from beamscout.schema import convert
 
 _META, _DATA = ".sigmf-meta", ".sigmf-data"
 _ARCHIVES = (".sigmf", ".tar", ".tgz", ".gz", ".xz", ".zip")

@@ -2,7 +2,6 @@
 
 import csv
 import itertools
-import os
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -12,6 +11,7 @@ import msgspec
 
 from beamscout import __version__
 from beamscout.folders import prepare_folder, unwritable
+from beamscout.schema import plain
 
 #: Version of the JSON record that ``save_results`` writes.
 FORMAT_VERSION = 1
@@ -19,12 +19,8 @@ FORMAT_VERSION = 1
 
 def to_json(value: Any) -> str:
     """Return indented JSON for builtins, dataclasses, structs and NumPy values. NaN is null."""
-    encoded = msgspec.json.encode(value, enc_hook=_plain)
+    encoded = msgspec.json.encode(value, enc_hook=plain)
     return msgspec.json.format(encoded, indent=2).decode()
-
-
-def _plain(value: Any) -> Any:
-    return str(value) if isinstance(value, os.PathLike) else value.tolist()
 
 
 def write_csv(rows: Sequence[Mapping[str, Any]], path: Path) -> None:

@@ -1,16 +1,17 @@
 """Load a scenario from a file, or one of the shipped ones by name."""
 
-import csv
+import math
 from collections import defaultdict
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from beamscout import scene
 from beamscout.errors import InputError
+from beamscout.io.text_tables import Row, number, read_rows
 from beamscout.io.toml import find_toml, read_toml
-from beamscout.scene.scenario import Coordinate, Instant, Level, Mover, Scenario, Track
+from beamscout.scene.scenario import SHIPPED, Coordinate, Instant, Mover, Scenario, Track
+from beamscout.schema import Level, convert
 
 MAX_TRACK_BYTES = 50_000_000
 
@@ -25,14 +26,9 @@ class _Sample(msgspec.Struct):
     rcs_dbsm: Level
 
 
-def shipped_scenarios() -> dict[str, Path]:
-    folder = Path(scene.__file__).parent / "shipped"
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
-
-
 def load_scenario(source: str | Path) -> Scenario:
     """Return the scenario in the TOML file ``source``, or else the shipped one of that name."""
-    path = find_toml(source, shipped_scenarios())
+    path = find_toml(source, SHIPPED)
     scenario = read_toml(path, Scenario)
 
     def loaded(movers: tuple[Mover, ...]) -> tuple[Mover, ...]:
@@ -50,20 +46,12 @@ def read_tracks(path: Path) -> tuple[Track, ...]:
     try:
         if path.stat().st_size > MAX_TRACK_BYTES:
             raise InputError(f"{path}: over {MAX_TRACK_BYTES:,} bytes; keep fewer instants")
-        text = path.read_text(encoding="utf-8-sig")
-        delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
-        rows = list(csv.reader(text.splitlines(), delimiter=delimiter))
+        rows = read_rows(path)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; check tracks_file") from error
-    except (ValueError, csv.Error) as error:
-        raise InputError(f"{path}: not CSV text; save it as CSV in UTF-8") from error
-    filled = [(line, row) for line, row in enumerate(rows, 1) if "".join(row).strip()]
-    header = [name.strip().lower() for name in filled[0][1]] if len(filled) > 1 else []
-    columns = _Sample.__struct_fields__
-    if any(header.count(name) != 1 for name in columns):
-        raise InputError(f"{path}: give the header {','.join(columns)} first, then rows")
+    header, rows = _under_header(path, rows)
     samples: dict[str, dict[float, tuple[float, ...]]] = defaultdict(dict)
-    for line, row in filled[1:]:
+    for line, row in rows:
         if len(row) != len(header):
             raise InputError(f"{path}: line {line}: give {len(header)} values, as the header does")
         one = _sample(dict(zip(header, row, strict=True)), f"{path}: line {line}")
@@ -73,13 +61,21 @@ def read_tracks(path: Path) -> tuple[Track, ...]:
     return tuple(Track(*zip(*sorted(own.values()), strict=True)) for own in samples.values())
 
 
+def _under_header(path: Path, rows: list[Row]) -> tuple[list[str], list[Row]]:
+    """Return the header and the rows below it. Any above it are titles."""
+    columns = _Sample.__struct_fields__
+    for place, (_, cells) in enumerate(rows[:-1], 1):
+        header = [name.lower() for name in cells]
+        if all(header.count(name) == 1 for name in columns):
+            return header, rows[place:]
+    raise InputError(f"{path}: give the header {','.join(columns)} first, then rows")
+
+
 def _sample(row: dict[str, str], where: str) -> _Sample:
-    values: dict[str, str | float] = {"scatterer": row["scatterer"].strip()}
-    try:
-        for name in ("time_s", "x_m", "y_m", "rcs_dbsm"):
-            values[name] = float(row[name])
-        return msgspec.convert(values, _Sample)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{where}: {error}") from error
-    except ValueError as error:
-        raise InputError(f"{where}: {name} is {row[name][:20]!r}; give a number") from error
+    values = {name: number(row[name]) for name in ("time_s", "x_m", "y_m", "rcs_dbsm")}
+    for name, value in values.items():
+        if math.isnan(value):
+            raise InputError(f"{where}: {name} is {row[name][:20]!r}; give a number")
+    if not row["scatterer"]:
+        raise InputError(f"{where}: scatterer is empty; name it in every row")
+    return convert(row | values, _Sample, where)

@@ -1,19 +1,15 @@
 """Read a TOML file into typed settings, with one-line errors."""
 
-import difflib
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
 
 import msgspec
-from msgspec import inspect
 
 from beamscout.errors import InputError
+from beamscout.schema import Settings, convert
 
 MAX_BYTES = 1_000_000
-
-Settings = TypeVar("Settings")
 
 
 def find_toml(source: str | Path, shipped: Mapping[str, Path], folder: Path = Path()) -> Path:
@@ -43,78 +39,3 @@ def read_toml(path: Path, schema: type[Settings]) -> Settings:
         line = ascii(text.split("\n")[int(place[1]) - 1][:80]) if place else "the file"
         raise InputError(f"{path}: not TOML: {error}; mend {line}") from error
     return convert(table, schema, str(path))
-
-
-def convert(table: Any, schema: type[Settings], source: str, strict: bool = True) -> Settings:
-    """Return nested dicts and lists as ``schema``. ``source`` names them in an error.
-
-    Unless ``strict``, a number may be quoted, and a whole one may be written as ``2e3``.
-    """
-    try:
-        return msgspec.convert(table, schema, strict=strict)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{source}: {_explain(str(error), schema)}") from error
-
-
-def _explain(message: str, schema: type) -> str:
-    """Put the key first, and then what it takes, or the key that an unknown one may have meant."""
-    problem, _, where = message.partition(" - at `$.")
-    where = where.rstrip("`")
-    root = inspect.type_info(schema)
-    node = _node_at(root, where)
-    key = re.fullmatch(r"Object (contains unknown|missing required) field `(.*)`", problem, re.S)
-    if key:
-        place = f"{where}{'.' if where else ''}{key[2]}"
-        if key[1] == "missing required":
-            return f"{place}: missing; add that key"
-        return f"{place}: unknown key; {_meant(key[2], node, root)}"
-    if problem.endswith("`str`") and isinstance(node, inspect.LiteralType):
-        problem = f"use {' or '.join(map(repr, node.values))}, without quotes"
-    elif isinstance(node, inspect.LiteralType):
-        problem = f"use one of {', '.join(map(repr, node.values))}"
-    elif problem == "Expected `array`, got `object`" and _fields(getattr(node, "item_type", None)):
-        problem = f"this table can repeat; write it as [[{where}]]"
-    elif problem == "Expected `object`, got `array`" and where:
-        problem = f"this table cannot repeat; write it once, as [{where}]"
-    elif problem.startswith("Expected") and isinstance(node, inspect.IntType | inspect.FloatType):
-        problem = f"give {_numbers(node)}{', without quotes' * problem.endswith('`str`')}"
-    return f"{where}: {problem}" if where else problem
-
-
-def _meant(key: str, table: Any, root: Any) -> str:
-    keys = list(_fields(table))
-    homes = ["above the first table"] * (key in _fields(root))
-    homes += [f"under [{name}]" for name, node in _fields(root).items() if key in _fields(node)]
-    if homes:
-        return f"move it {' or '.join(homes)}"
-    close = difflib.get_close_matches(key.lower(), keys, n=1)
-    if close:
-        return f"did you mean {close[0]}?"
-    return f"the keys here are {', '.join(keys)}" if keys else "remove it"
-
-
-def _numbers(node: inspect.IntType | inspect.FloatType) -> str:
-    """Return the values that a key takes, in words."""
-    bounds = {"at least": node.ge, "above": node.gt, "at most": node.le, "below": node.lt}
-    limits = [f"{words} {bound:.10g}" for words, bound in bounds.items() if bound is not None]
-    limits += [f"a multiple of {node.multiple_of}"] * bool(node.multiple_of)
-    kind = "a whole number" if isinstance(node, inspect.IntType) else "a number"
-    return f"{kind} that is {' and '.join(limits)}" if limits else kind
-
-
-def _fields(node: Any) -> dict[str, Any]:
-    return {field.encode_name: field.type for field in getattr(node, "fields", ())}
-
-
-def _node_at(node: Any, where: str) -> Any:
-    """Return msgspec's description of the type at a path such as ``user[0].model``."""
-    for step in re.findall(r"\[\d+\]|[\w:]+", where):
-        if not step.startswith("["):
-            node = _fields(node).get(step)
-        elif isinstance(node, inspect.TupleType):
-            node = node.item_types[int(step[1:-1])]
-        else:
-            node = getattr(node, "item_type", None)
-        kinds = [t for t in getattr(node, "types", ()) if not isinstance(t, inspect.NoneType)]
-        node = kinds[0] if len(kinds) == 1 else node
-    return node

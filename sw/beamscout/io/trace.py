@@ -1,6 +1,5 @@
 """Read measured beam powers: a table in dB, with a row an instant and a column a beam."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -10,6 +9,7 @@ import numpy as np
 
 from beamscout.arraytypes import Floats
 from beamscout.errors import InputError
+from beamscout.io.text_tables import Row, number, read_rows
 
 MAX_BYTES = 100_000_000
 
@@ -18,8 +18,6 @@ _NOT_A_BEAM = re.compile(
     r"|unnamed.*|(t|n|i|no|nr|id|idx|index|row|slot|sample|instant|frame|step|seconds|date.*|time.*)"
     r"([^a-z0-9].*)?"
 )
-
-_Row = tuple[int, list[str]]
 
 
 def read_traces(paths: Iterable[str | Path]) -> dict[str, Floats]:
@@ -39,11 +37,9 @@ def read_trace(source: str | Path) -> Floats:
             raise InputError(f"{path}: over {MAX_BYTES:,} bytes; split it into several traces")
         if path.suffix.lower() == ".npy":
             return _read_npy(path)
-        rows = _split(path.read_text(encoding="utf-8-sig"))
+        rows = read_rows(path)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; give a CSV or NPY file") from error
-    except (UnicodeError, csv.Error) as error:
-        raise InputError(f"{path}: not CSV text in UTF-8; save it as that, or as NPY") from error
     return _table(path, rows)
 
 
@@ -60,31 +56,7 @@ def _read_npy(path: Path) -> Floats:
     return _without_counter(path, np.array(table, float))
 
 
-def _split(text: str) -> list[_Row]:
-    """Return the rows that hold anything, with their line numbers."""
-    lines = text.splitlines()
-    filled = [line for line in lines if line.strip(' \t,;|"') and not line.startswith("# ")]
-    middle = filled[len(filled) // 2].strip() if filled else ""
-    # A comma may be a decimal mark, so it separates only where nothing else does.
-    delimiter = next((mark for mark in "\t;|," if mark in middle), " ")
-    kept = ("" if line.startswith("# ") else line.strip(" ") for line in lines)
-    reader = csv.reader(kept, delimiter=delimiter, skipinitialspace=True)
-    rows = ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
-    return [(line, cells) for line, cells in rows if any(cells)]
-
-
-def _number(cell: str) -> float:
-    """Return a cell's value, or NaN."""
-    try:
-        return float(cell)
-    except ValueError:
-        try:
-            return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
-        except ValueError:
-            return np.nan
-
-
-def _table(path: Path, rows: list[_Row]) -> Floats:
+def _table(path: Path, rows: list[Row]) -> Floats:
     """Set titles, the header and label columns aside, and convert the rest."""
     widest = max((sum(map(bool, cells)) for _, cells in rows), default=0)
     first = next((n for n, (_, cells) in enumerate(rows) if _is_data(cells, widest)), None)
@@ -110,7 +82,7 @@ def _table(path: Path, rows: list[_Row]) -> Floats:
     numbered = [re.fullmatch(r"(\D*[^-.,\d])(\d+)", names[n]) for n in beams]
     if all(numbered) and len({match[1] for match in numbered if match}) == 1:
         beams.sort(key=lambda n: int(re.sub(r"\D", "", names[n])))
-    table = np.array([[_number(row[n]) for n in beams] for row in grid])
+    table = np.array([[number(row[n]) for n in beams] for row in grid])
     if not header and beams and np.isnan(table[:, 0]).all():
         table, beams = table[:, 1:], beams[1:]
     for row, column in np.argwhere(~np.isfinite(table))[:1]:
@@ -127,12 +99,12 @@ def _table(path: Path, rows: list[_Row]) -> Floats:
 
 def _is_remark(name: str, cells: Iterable[str]) -> bool:
     """Whether a column's heading has no beam's number, and no number stands beneath it."""
-    return not re.search(r"[\d?]", name) and all(np.isnan(_number(cell)) for cell in cells)
+    return not re.search(r"[\d?]", name) and all(np.isnan(number(cell)) for cell in cells)
 
 
 def _is_data(cells: list[str], widest: int) -> bool:
     """Whether a row is mostly numbers, or holds nothing else however few they are."""
-    numbers, filled = sum(not np.isnan(_number(cell)) for cell in cells), sum(map(bool, cells))
+    numbers, filled = sum(not np.isnan(number(cell)) for cell in cells), sum(map(bool, cells))
     return numbers > widest / 2 or numbers == filled
 
 
@@ -141,7 +113,7 @@ def _counts_beams(cells: list[str], below: list[str]) -> bool:
 
     Those rise in even steps, or else run one way and stray far from the powers ``below``.
     """
-    values, powers = (np.array([_number(cell) for cell in row]) for row in (cells, below))
+    values, powers = (np.array([number(cell) for cell in row]) for row in (cells, below))
     labelled = int(np.isnan(values[0]))
     values, powers = values[labelled:], powers[labelled:]
     steps = np.diff(values)

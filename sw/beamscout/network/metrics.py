@@ -1,4 +1,4 @@
-"""Score each trial, and pool the scores with confidence intervals."""
+"""Score each trial, and summarise the scores."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,13 +10,12 @@ from beamscout.arraytypes import Floats
 from beamscout.network.loop import History
 from beamscout.network.world import colliding
 from beamscout.network.yardsticks import Aim, Yardsticks
+from beamscout.pooling import finite, interval, pool, rms
 
 SETTLED_CPI = 30
 #: The paper's Figure 4 takes the last 300 CPIs as "after convergence".
 LATE_CPIS = 300
 WINDOW_CPIS = 20
-
-_RESAMPLES = 1000
 
 
 def converged_cpi(regret: Floats, random_regret: Floats) -> Floats:
@@ -62,43 +61,9 @@ def score(yardsticks: Yardsticks, history: History, aim: Aim) -> dict[str, Float
     return scores
 
 
-def rms(values: Floats) -> Floats:
-    """Return the root mean square along the last axis, NaN if that is empty."""
-    # A contiguous row is summed in one order, however many rows there are.
-    return np.sqrt(np.square(values, order="C").sum(axis=-1) / (values.shape[-1] or np.nan))
-
-
-def pool(key: str, values: Floats) -> Floats:
-    """Pool a metric over the last axis: errors as RMS, times as medians, the rest as means."""
-    if key.endswith("_m"):
-        return rms(values)
-    return np.median(values, axis=-1) if "_cpi" in key else values.mean(axis=-1)
-
-
-def interval(key: str, values: Floats, baseline: Floats | None = None) -> list[float]:
-    """Return the 95% bootstrap interval of a pooled metric, or of its ratio to a paired one."""
-    rng, pooled = np.random.default_rng(0), []
-    for _ in range(_RESAMPLES // 100):
-        draws = rng.integers(len(values), size=(100, len(values)))
-        scale = 1 if baseline is None else pool(key, baseline[draws])
-        pooled.append(pool(key, values[draws]) / scale)
-    tail = _RESAMPLES // 40
-    return np.sort(np.concatenate(pooled))[[tail, -tail - 1]].tolist()
-
-
-def ratio(key: str, values: Floats, baseline: Floats) -> tuple[float, ...]:
-    """Return one pooled metric over another from the same trials, then the ends of its interval."""
-    return float(pool(key, values) / pool(key, baseline)), *interval(key, values, baseline)
-
-
 def summarise(scores: Mapping[str, Floats]) -> dict[str, Any]:
     """Return each metric pooled over the trials, and its interval if there are several."""
     summary: dict[str, Any] = {k: finite(pool(k, v).item()) for k, v in scores.items()}
     if len(scores["rmse_m"]) > 1:
         summary["intervals"] = {k: list(map(finite, interval(k, v))) for k, v in scores.items()}
     return summary
-
-
-def finite(value: float) -> float | None:
-    """Return None for "never" and for "no such CPIs"."""
-    return value if np.isfinite(value) else None

@@ -11,6 +11,7 @@ from scipy.special import fresnel
 from beamscout.arraytypes import Floats
 from beamscout.network.scenario import Radar
 from beamscout.phy.band import LIGHT_MPS
+from beamscout.phy.units import from_db, to_db
 
 #: The far-field laws have a pole at zero range. Anything nearer than this counts as this far.
 NEAR_M = 10.0
@@ -20,14 +21,6 @@ _THERMAL_W_PER_HZ = 4.0e-21
 
 #: No receiver is cleaner than this SINR.
 _CEILING = 1e10
-
-
-def from_db(level: Floats | float) -> Floats:
-    return np.exp(level * (np.log(10) / 10))
-
-
-def to_db(power: Floats | float) -> Floats:
-    return 10 * np.log10(power)
 
 
 def polar(offset_m: Floats) -> tuple[Floats, Floats]:

@@ -1,22 +1,23 @@
 """Run policies side by side over many layouts."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import msgspec
 import numpy as np
 
 from beamscout.arraytypes import Floats, Ints
-from beamscout.errors import InputError
+from beamscout.errors import check_choice
 from beamscout.network.explore import Explore
 from beamscout.network.loop import History, play
-from beamscout.network.metrics import finite, network_error_m, score, summarise
+from beamscout.network.metrics import network_error_m, score, summarise
 from beamscout.network.scenario import Scenario
 from beamscout.network.scout import Scout
 from beamscout.network.world import World
 from beamscout.network.yardsticks import Aim, Scripted, Yardsticks
+from beamscout.pooling import finite
+from beamscout.runs import Progress, silent, trial_numbers
 
 #: Each policy, and what it aims at.
 POLICIES: dict[str, Aim] = {
@@ -77,7 +78,7 @@ def simulate(
     policies: Iterable[str] | None = None,
     trials: int | Sequence[int] = 100,
     seed: int = 0,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress = silent,
 ) -> Tracking:
     """Run each policy through the same layouts, interference and noise.
 
@@ -87,17 +88,11 @@ def simulate(
         trials: how many, or which. Trial k of a seed is the same whatever else is run.
         progress: is called with the runs done and the runs in all.
     """
-    scenario = _checked(scenario or Scenario())
+    scenario = (scenario or Scenario()).checked()
     names = list(dict.fromkeys([policies] if isinstance(policies, str) else policies or POLICIES))
     for name in names:
-        if name not in POLICIES:
-            raise InputError(f"policy: there is no {name!r}; choose from {', '.join(POLICIES)}")
-    most = MAX_TRIAL_CPIS // scenario.cpis
-    numbers = range(trials) if isinstance(trials, int | np.integer) else trials
-    if not 1 <= len(numbers[: most + 1]) <= most:
-        raise InputError(f"trials: give 1 to {most:,} of them with {scenario.cpis:,} CPIs")
-    if min(seed, *numbers) < 0:
-        raise InputError("seed and trials: give whole numbers from 0 up")
+        check_choice("policy", name, POLICIES)
+    numbers = trial_numbers(trials, seed, MAX_TRIAL_CPIS // scenario.cpis)
 
     tables = max(scenario.cpis, scenario.channel_count * (4 + len(scenario.change)))
     size = max(_BATCH_ENTRIES // (scenario.node_count * tables), 1)
@@ -111,10 +106,9 @@ def simulate(
             channels = history.channels[0].copy()
             parts[name].append(PolicyResult(scores, network_error_m(history), channels))
             done += len(history.channels)
-            if progress:
-                progress(done, len(numbers) * len(names))
+            progress(done, len(numbers) * len(names))
     results = {name: _joined(batches) for name, batches in parts.items()}
-    return Tracking(results, [int(n) for n in numbers], World(scenario, seed, numbers[:1]))
+    return Tracking(results, numbers, World(scenario, seed, numbers[:1]))
 
 
 def run_policy(name: str, yardsticks: Yardsticks) -> History:
@@ -130,12 +124,3 @@ def run_policy(name: str, yardsticks: Yardsticks) -> History:
 def _joined(batches: list[PolicyResult]) -> PolicyResult:
     scores = {key: np.concatenate([b.scores[key] for b in batches]) for key in batches[0].scores}
     return PolicyResult(scores, np.concatenate([b.error_m for b in batches]), batches[0].channels)
-
-
-def _checked(scenario: Scenario) -> Scenario:
-    """Return a copy held to the limits, which building one in Python does not apply."""
-    try:
-        plain = msgspec.to_builtins(scenario, enc_hook=lambda value: value.tolist())
-        return msgspec.convert(plain, Scenario)
-    except msgspec.ValidationError as error:
-        raise InputError(f"scenario: {error}") from error

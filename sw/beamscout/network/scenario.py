@@ -4,16 +4,15 @@ The defaults are those of Howard and Buehrer, "Decentralized Bandits with Feedba
 Radar Networks", wherever that paper gives one.
 """
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from beamscout.errors import InputError
-from beamscout.scene.scenario import Level, Table
+from beamscout.schema import Level, Table, shipped_beside
 
 #: The files of the scenarios that come with the package, by name.
-SHIPPED = {path.stem: path for path in sorted(Path(__file__).with_name("shipped").glob("*.toml"))}
+SHIPPED = shipped_beside(__file__)
 
 MAX_CHANNELS = 256
 #: The truth is tabulated for every CPI and node.

@@ -7,6 +7,7 @@ from beamscout.network import radar
 from beamscout.network.agents import Round, Site
 from beamscout.network.matching import least_error, move, move_variances
 from beamscout.network.messages import Plan
+from beamscout.phy.units import from_db
 
 #: Standard deviations added to each estimate, so that a doubtful edge gets tried.
 OPTIMISM = 1.5
@@ -112,7 +113,7 @@ class Scout:
         offset_m = site.offset_m(heard.track, heard.cpi + 1)
         information = radar.position_information(site.scenario.radar, offset_m)
         information *= heard.present[:, None]
-        metric = radar.from_db(belief.optimistic_db())
+        metric = from_db(belief.optimistic_db())
         self._best = least_error(information, metric, self._best)
         matching = self._revisit(information, metric, heard.present)
         news, self._sent = (matching != self._sent).any(axis=1), matching

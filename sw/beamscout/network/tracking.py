@@ -8,6 +8,7 @@ import numpy as np
 from beamscout.arraytypes import Floats
 from beamscout.network import radar
 from beamscout.network.scenario import Scenario
+from beamscout.phy.units import from_db
 
 #: What is known of any target's speed along an axis, at first and after a sharp turn.
 _SPEED_SD_MPS = 300.0
@@ -96,5 +97,5 @@ def _whitened(scenario: Scenario, state: Floats, nodes_m: Floats, values: Floats
     doppler[:] = swing * across
     doppler[2], doppler[3] = x, y
     doppler[4] += rate - vx * x - vy * y
-    rows *= (seen / radar.deviations(scenario.radar, radar.from_db(sinr_db)))[..., None]
+    rows *= (seen / radar.deviations(scenario.radar, from_db(sinr_db)))[..., None]
     return rows.reshape(len(rows), -1, 5)

@@ -12,6 +12,7 @@ import numpy as np
 from beamscout.arraytypes import Bools, Floats, Ints
 from beamscout.network import radar
 from beamscout.network.scenario import Scenario, Target
+from beamscout.phy.units import from_db, to_db
 
 #: The channel of a node that does not transmit.
 SILENT = -1
@@ -60,10 +61,10 @@ class World:
         self._exact = np.stack([self.range_m, rate, azimuth], axis=-1)
         self._noise = np.array([r.normal(size=(cpis, nodes, 4)) for r in self.rngs(Stream.NOISE)])
 
-        self._rcs_m2 = radar.from_db(scenario.target.rcs_dbsm)
+        self._rcs_m2 = from_db(scenario.target.rcs_dbsm)
         self._echo_w = self._rcs_m2 * radar.unit_echo_w(scenario.radar, self.range_m)
         levels = np.array([self._levels_dbw(rng) for rng in self.rngs(Stream.INTERFERENCE)])
-        self._floor_w = radar.from_db(levels) + radar.thermal_w(scenario.radar)
+        self._floor_w = from_db(levels) + radar.thermal_w(scenario.radar)
         changes = [change.cpi for change in scenario.change]
         self._era = np.searchsorted(changes, np.arange(cpis), side="right")
 
@@ -108,7 +109,7 @@ class World:
         """
         settings, noise = self.scenario.radar, self._noise[:, cpi]
         sinr = self.sinr(channels[:, None], slice(cpi, cpi + 1))[:, 0]
-        sinr_db = radar.to_db(sinr)
+        sinr_db = to_db(sinr)
         values = np.empty_like(noise)
         values[..., :3] = self._exact[:, cpi] + radar.deviations(settings, sinr) * noise[..., :3]
         values[sinr_db < settings.detection_db] = np.nan

@@ -11,6 +11,7 @@ from beamscout.network.agents import Round
 from beamscout.network.matching import least_error, most_utility, summed, variance_m2, weights
 from beamscout.network.messages import Plan
 from beamscout.network.world import SILENT, Stream, World
+from beamscout.phy.units import from_db, to_db
 
 #: The sum of SINRs in dB, the sum of equation 7's weights, or the RMS error of one CPI's fix.
 Aim: TypeAlias = Literal["sinr", "weights", "error"]
@@ -51,10 +52,10 @@ class Yardsticks:
         for cpi, on in enumerate(world.node_on[..., None]):
             metric = world.metric(cpi)
             if aim == "sinr":
-                best[:, cpi] = most_utility(on * radar.to_db(metric))
+                best[:, cpi] = most_utility(on * to_db(metric))
             elif aim == "weights":
                 range_m = world.range_m[:, cpi, :, None]
-                best[:, cpi] = most_utility(on * weights(radar.to_db(metric), range_m))
+                best[:, cpi] = most_utility(on * weights(to_db(metric), range_m))
             else:
                 start = best[:, cpi - 1] if cpi else self.best("weights")[:, 0]
                 best[:, cpi] = least_error(on * self._information[:, cpi], metric, start)
@@ -64,13 +65,13 @@ class Yardsticks:
         """Return (trials, cpis) of equation 3, or for ``"error"`` minus the error in metres."""
         world = self.world
         channels = np.where(world.node_on, channels, SILENT)
-        sending, sinr_db = channels != SILENT, radar.to_db(world.sinr(channels))
+        sending, sinr_db = channels != SILENT, to_db(world.sinr(channels))
         if aim == "sinr":
             return (sending * sinr_db).sum(axis=-1)
         metric_db = radar.channel_metric_db(world.scenario.radar, sinr_db, world.range_m)
         if aim == "weights":
             return (sending * weights(metric_db, world.range_m)).sum(axis=-1)
-        variance = variance_m2(summed(self._information, sending * radar.from_db(metric_db)))
+        variance = variance_m2(summed(self._information, sending * from_db(metric_db)))
         return -np.sqrt(np.where(sending.any(axis=-1), variance, np.inf))
 
     def regret(self, aim: Aim, channels: Ints) -> Floats:

@@ -58,9 +58,7 @@ def sense(
     samples, clipped = digitise(capture.samples)
     if settings.walk_cells_per_turn == DEFAULTS.walk_cells_per_turn:
         settings = replace(settings, walk_cells_per_turn=SAMPLE_RATE_HZ / capture.carrier_hz)
-    output = (get_backend(backend) if isinstance(backend, str) else backend).sweep(
-        samples, settings
-    )
+    output = get_backend(backend).sweep(samples, settings)
     detections = merge(
         *without_uplink(output.cells, output.dopplers), capture, settings, moving_mps
     )

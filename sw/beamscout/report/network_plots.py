@@ -4,9 +4,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from beamscout.network import POLICIES, Tracking
-from beamscout.network.metrics import rms
-from beamscout.network.radar import to_db
 from beamscout.network.world import SILENT
+from beamscout.phy.units import to_db
+from beamscout.pooling import rms
 from beamscout.report.style import PALETTE, colours, new_figure
 
 _COLOURS = colours(POLICIES)

@@ -10,15 +10,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from beamscout.errors import InputError
+from beamscout.errors import check_choice
+from beamscout.runs import Progress, silent
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 STUDIES = tuple(name for _, name, _ in pkgutil.iter_modules(__path__) if not name.startswith("_"))
-
-#: Told the steps done and the steps in all.
-Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
@@ -61,10 +59,7 @@ class Reproduction:
         return {"rows": [asdict(row) for row in self.rows], "notes": dict(self.notes)}
 
 
-def reproduce(
-    study: str, seed: int = 0, progress: Progress = lambda done, total: None
-) -> Reproduction:
+def reproduce(study: str, seed: int = 0, progress: Progress = silent) -> Reproduction:
     """Run one of ``STUDIES``."""
-    if study not in STUDIES:
-        raise InputError(f"there is no study {study!r}; choose one of {', '.join(STUDIES)}")
+    check_choice("study", study, STUDIES)
     return importlib.import_module(f"{__name__}.{study}").run(seed, progress)

@@ -9,8 +9,10 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from beamscout.network import Scenario, Tracking, simulate
-from beamscout.network.metrics import LATE_CPIS, ratio
-from beamscout.reproduce import Progress, Reproduction, Row
+from beamscout.network.metrics import LATE_CPIS
+from beamscout.pooling import ratio
+from beamscout.reproduce import Reproduction, Row
+from beamscout.runs import Progress
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,6 +6,7 @@ import numpy as np
 
 from beamscout.arraytypes import Complexes, Floats
 from beamscout.phy.band import CELL_M, WAVELENGTH_M
+from beamscout.phy.units import from_db
 from beamscout.scene import car, geometry, pedestrian, tracks
 from beamscout.scene.scenario import Mover
 
@@ -37,7 +38,7 @@ def body(mover: Mover, time_s: float) -> Body:
         return Body(points, velocities, 10 ** (rcs_dbsm / 20) + 0j)
     centre, velocity = geometry.position(mover, np.array([time_s])), complex(*mover.velocity_mps)
     heading = velocity / abs(velocity) if velocity else 1j
-    rcs = geometry.power_ratio(mover.mean_rcs_dbsm)
+    rcs = from_db(mover.mean_rcs_dbsm)
     if mover.model == "pedestrian":
         place, motion = pedestrian.pedestrian(abs(velocity), (centre[0] / heading).real)
         amplitude = rcs**0.5 * pedestrian.AMPLITUDES

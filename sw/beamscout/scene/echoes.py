@@ -16,6 +16,7 @@ from beamscout.phy.array import array_factor
 from beamscout.phy.band import CELL_M, WAVELENGTH_M
 from beamscout.phy.golay import pulse_order, pulse_pair
 from beamscout.phy.sweep import Capture, Schedule
+from beamscout.phy.units import phasor
 from beamscout.scene.geometry import RandomPaths
 from beamscout.scene.scatterers import Scatterers, scatterers_at
 from beamscout.scene.scenario import Scenario
@@ -104,10 +105,8 @@ def _add_echoes(
 
 
 def _carrier(range_m: Floats) -> Complexes:
-    """Return ``exp(-j 4 pi r / wavelength)``. Whole turns go first, as float32 would blur them."""
-    turns = -2 / WAVELENGTH_M * range_m
-    angle = (2 * np.pi * (turns - np.rint(turns))).astype(np.float32)
-    return np.cos(angle) + np.complex64(1j) * np.sin(angle)
+    """Return ``exp(-j 4 pi r / wavelength)``."""
+    return phasor(-2 / WAVELENGTH_M * range_m)
 
 
 @cache

@@ -6,6 +6,7 @@ import numpy as np
 
 from beamscout.arraytypes import Complexes, Floats
 from beamscout.phy.band import MAX_RANGE_M
+from beamscout.phy.units import from_db
 from beamscout.scene import tracks
 from beamscout.scene.scenario import Mover, Scenario
 
@@ -44,6 +45,11 @@ def position(mover: Mover, time_s: Floats) -> Complexes:
     return complex(*mover.position_m) + complex(*mover.velocity_mps) * time_s
 
 
+def as_pair(point: complex) -> tuple[float, float]:
+    """Return a point or a velocity as a scenario writes it."""
+    return float(point.real), float(point.imag)
+
+
 def bearing(point: Complexes) -> Complexes:
     """Return the unit vector toward ``point``. Its real part is the sine of the azimuth."""
     return point / np.maximum(np.abs(point), 1e-9)
@@ -54,10 +60,6 @@ def range_rate(point: Complexes, velocity: Complexes) -> Floats:
     return (velocity * bearing(point).conj()).real
 
 
-def power_ratio(decibels: float) -> float:
-    return 10 ** (decibels / 10)
-
-
 def spreading(scenario: Scenario, point: Complexes) -> Floats:
     """Return the one-way power gain to ``point``: ``(r0 / r)^2``, from the first user's start."""
     start = max(abs(position(scenario.user[0], np.zeros(1))[0]), NEAR_M)
@@ -66,7 +68,7 @@ def spreading(scenario: Scenario, point: Complexes) -> Floats:
 
 def back_plane(point: Complexes) -> Floats:
     """Return the one-way power gain of the array's elements toward ``point``."""
-    return np.where(point.imag < 0, power_ratio(-BACK_LOSS_DB), 1.0)
+    return np.where(point.imag < 0, from_db(-BACK_LOSS_DB), 1.0)
 
 
 def blockage(scenario: Scenario, time_s: Floats) -> Floats:
@@ -75,4 +77,4 @@ def blockage(scenario: Scenario, time_s: Floats) -> Floats:
     for event in scenario.blockage:
         during = (time_s >= event.start_s) & (time_s < event.start_s + event.duration_s)
         loss_db = loss_db + event.loss_db * during
-    return 10 ** (-loss_db / 10)
+    return from_db(-loss_db)

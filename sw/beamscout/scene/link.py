@@ -6,8 +6,9 @@ from beamscout.arraytypes import Floats
 from beamscout.phy.array import array_factor
 from beamscout.phy.band import LIGHT_MPS, WAVELENGTH_M
 from beamscout.phy.ofdm import Channel
+from beamscout.phy.units import from_db
 from beamscout.scene import geometry
-from beamscout.scene.geometry import RandomPaths, power_ratio
+from beamscout.scene.geometry import RandomPaths
 from beamscout.scene.scenario import Scenario
 
 
@@ -18,7 +19,7 @@ def link_snr(scenario: Scenario, paths: RandomPaths) -> Floats:
     largest over the paths of ``snr (r0 / r)^2 Q Q' array_factor^2 / loss``.
     """
     elements, users = scenario.array.elements, len(scenario.user)
-    peak = power_ratio(scenario.link.snr_db) * elements * scenario.array.user_elements
+    peak = from_db(scenario.link.snr_db) * elements * scenario.array.user_elements
     beams = scenario.codebook.sines.astype(np.float32)
 
     def pattern(sine: Floats) -> Floats:
@@ -26,7 +27,7 @@ def link_snr(scenario: Scenario, paths: RandomPaths) -> Floats:
 
     # Paths that leave the base station in a fixed direction scale with the open line of sight.
     mirrors = np.array([complex(*r.position_m) for r in scenario.reflector], complex)
-    mirror_gain = np.array([power_ratio(-r.loss_db) for r in scenario.reflector])
+    mirror_gain = np.array([from_db(-r.loss_db) for r in scenario.reflector])
     mirror_gain *= geometry.back_plane(mirrors)
     reflected = pattern(geometry.bearing(mirrors).real) * mirror_gain[:, None]
 
@@ -34,7 +35,7 @@ def link_snr(scenario: Scenario, paths: RandomPaths) -> Floats:
     for index, user in enumerate(scenario.user):
         time_s = np.arange(index, scenario.slots, users) * scenario.timing.slot_s
         point = geometry.position(user, time_s)
-        scattered = pattern(paths.sine[index]) * power_ratio(-scenario.multipath.loss_db)
+        scattered = pattern(paths.sine[index]) * from_db(-scenario.multipath.loss_db)
         indirect = np.vstack([reflected, scattered]).max(axis=0, initial=0).astype(np.float32)
         gain = pattern(geometry.bearing(point).real)
         gain *= _column(geometry.blockage(scenario, time_s) * geometry.back_plane(point))
@@ -63,9 +64,9 @@ def link_channel(scenario: Scenario, paths: RandomPaths, slot: int, beam: int) -
     losses += [scenario.multipath.loss_db] * scenario.multipath.count
     # Each path leaves toward its first point, and reaches the user from its last.
     first, last = np.r_[user[0], bounces], np.r_[0, bounces]
-    power = np.r_[geometry.blockage(scenario, time_s)[0], [power_ratio(-loss) for loss in losses]]
+    power = np.r_[geometry.blockage(scenario, time_s)[0], [from_db(-loss) for loss in losses]]
     power *= geometry.back_plane(first) * geometry.spreading(scenario, user)[0]
-    power *= power_ratio(scenario.link.snr_db) * array.elements * array.user_elements
+    power *= from_db(scenario.link.snr_db) * array.elements * array.user_elements
     leaving = geometry.bearing(first).real - scenario.codebook.sines[beam]
     gain = np.sqrt(power) * array_factor(array.elements, leaving)
     arriving = (geometry.bearing(last - user[0]) * geometry.bearing(user).conj()[0]).imag

@@ -10,23 +10,22 @@ from beamscout.arraytypes import Floats
 from beamscout.errors import InputError
 from beamscout.kernels.spec import MAX_BEAMS, MAX_PAIRS, SUBARRAY, UCB_ARMS, UCB_USERS
 from beamscout.phy.sweep import Schedule
+from beamscout.schema import Level, Table, shipped_beside
+
+#: The files of the scenarios that come with the package, by name.
+SHIPPED = shipped_beside(__file__)
 
 #: The link's SNR is tabulated for every slot and beam.
 MAX_SLOT_BEAMS = 50_000_000
 
 Coordinate = Annotated[float, Meta(ge=-10_000, le=10_000)]
 Speed = Annotated[float, Meta(ge=-200, le=200)]
-Level = Annotated[float, Meta(ge=-100, le=100)]
 Loss = Annotated[float, Meta(ge=0, le=200)]
 Seconds = Annotated[float, Meta(ge=0, le=1e6)]
 Instant = Annotated[float, Meta(ge=-1e6, le=1e6)]
 Interval = Annotated[float, Meta(ge=1e-6, le=10)]
 Elements = Annotated[int, Meta(ge=1, le=1024)]
 Pulses = Annotated[int, Meta(ge=2 * SUBARRAY, le=2 * MAX_PAIRS, multiple_of=2)]
-
-
-class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A table of a scenario file. ``msgspec.structs.replace`` gives a changed copy."""
 
 
 class Array(Table, frozen=True):
@@ -199,11 +198,3 @@ class Scenario(Table, frozen=True):
         if radar.schedule == "burst":
             return Schedule(beams, radar.pulses)
         return Schedule.interleaved(beams, radar.pulses, radar.top_speed_mps)
-
-    def checked(self, source: str = "scenario") -> "Scenario":
-        """Return a copy held to the limits, which building one in Python does not apply."""
-        try:
-            plain = msgspec.to_builtins(self, enc_hook=lambda value: value.tolist())
-            return msgspec.convert(plain, Scenario)
-        except msgspec.ValidationError as error:
-            raise InputError(f"{source}: {error}") from error

@@ -3,14 +3,12 @@
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from beamscout.errors import InputError
-from beamscout.io.toml import convert
-
-Settings = TypeVar("Settings")
+from beamscout.schema import Settings, convert
 
 
 def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

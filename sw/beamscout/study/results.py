@@ -13,7 +13,7 @@ import numpy as np
 
 from beamscout import __version__
 from beamscout.io.results import FORMAT_VERSION, save_results, write_csv
-from beamscout.network.metrics import finite, interval, pool
+from beamscout.pooling import finite, interval, pool
 from beamscout.study.identity import code_digest
 from beamscout.study.journal import Journal
 from beamscout.study.plot import headline_plot

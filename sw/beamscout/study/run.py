@@ -9,6 +9,7 @@ import loky
 from beamscout.backends import get_backend
 from beamscout.errors import InputError
 from beamscout.folders import prepare_folder
+from beamscout.runs import Progress, silent
 from beamscout.study.journal import Entry, open_journal
 from beamscout.study.results import Results, publish
 from beamscout.study.schema import Study, load_study
@@ -21,7 +22,7 @@ def sweep(
     out: str | Path | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = silent,
     notify: Callable[[str], None] = lambda line: None,
 ) -> Results:
     """Run each trial that ``out`` does not hold yet, and write the study's tables there.

@@ -11,13 +11,14 @@ import msgspec
 from msgspec import Meta
 
 from beamscout.errors import InputError
-from beamscout.io.toml import convert, find_toml, read_toml
+from beamscout.io.toml import find_toml, read_toml
+from beamscout.schema import Table, convert, plain, shipped_beside
 from beamscout.study.identity import digest
 from beamscout.study.keys import flatten, refuse_overlaps
 from beamscout.study.systems import SYSTEMS, Policy, Setup
 
 #: The files of the studies that come with the package, by name.
-SHIPPED = {path.stem: path for path in sorted(Path(__file__).with_name("shipped").glob("*.toml"))}
+SHIPPED = shipped_beside(__file__)
 
 MAX_POINTS = 10_000
 #: Every row is held in memory while the tables are written.
@@ -27,7 +28,7 @@ Count = Annotated[int, Meta(ge=1, le=MAX_ROWS)]
 Seed = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 
 
-class _File(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class _File(Table, frozen=True):
     format_version: Literal[1] = 1
     system: Literal["align", "network", "v2i"] = "align"
     scenario: str | None = None
@@ -35,8 +36,8 @@ class _File(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     policies: Annotated[list[str], Meta(min_length=1)] | None = None
     seeds: Count | Annotated[list[Seed], Meta(min_length=1)] = 1
     trials: Count = 1
-    set: dict[str, Any] = {}
-    grid: dict[str, Any] = {}
+    set: dict[str, Any] = msgspec.field(default_factory=dict)
+    grid: dict[str, Any] = msgspec.field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -81,8 +82,8 @@ def load_study(source: str | Path | Mapping[str, Any]) -> Study:
     """Return the study in a TOML file, or the shipped one of that name, or in a file's keys."""
     if isinstance(source, Mapping):
         # NumPy's arrays and numbers are the natural way to write a grid in a notebook.
-        plain = msgspec.to_builtins(source, enc_hook=_plain)
-        path, file = Path("study"), convert(plain, _File, "study")
+        keys = msgspec.to_builtins(source, enc_hook=plain)
+        path, file = Path("study"), convert(keys, _File, "study")
     else:
         path = find_toml(source, SHIPPED)
         file = read_toml(path, _File)
@@ -92,16 +93,10 @@ def load_study(source: str | Path | Mapping[str, Any]) -> Study:
         raise InputError(f"{path}: {error}") from error
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, Path):
-        return str(value)
-    return list(value) if isinstance(value, range) else value.tolist()
-
-
 def _expand(file: _File, name: str, folder: Path) -> Study:
     system = SYSTEMS[file.system]
-    if file.trials > 1 and system.batch == 1:
-        raise InputError(f"trials: in {file.system} each seed is one trial; write seeds = N")
+    if file.trials > 1 and file.system == "v2i":
+        raise InputError("trials: in v2i each seed is one trial; write seeds = N")
     named = [(k, v) for k, v in (("scenario", file.scenario), ("backend", file.backend)) if v]
     fixed, axes = [*named, *flatten(file.set)], list(flatten(file.grid))
     refuse_overlaps([key for key, _ in fixed + axes])

@@ -1,7 +1,7 @@
 """What a study needs of each system: to check a point's settings, and to run some of its trials."""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
@@ -11,9 +11,10 @@ import msgspec
 
 from beamscout import align, backends, network
 from beamscout.align.policies import POLICIES, find_policy
-from beamscout.errors import InputError
-from beamscout.io.scenario import load_scenario, shipped_scenarios
+from beamscout.errors import InputError, check_choice
+from beamscout.io.scenario import load_scenario
 from beamscout.io.toml import find_toml, read_toml
+from beamscout.scene.scenario import SHIPPED
 from beamscout.study.identity import file_digests
 from beamscout.study.keys import changed
 from beamscout.v2i import evaluate, files, predictors, summary
@@ -55,7 +56,7 @@ class System:
         setup: checks a point's keys and values.
         run: returns ``[policy][trial]`` for a setup, policies' names, a seed and trial numbers.
         shown: the metrics to print, with the headline first.
-        batch: the most trials in a call of ``run``. At 1, a seed has only one trial.
+        batch: the most trials in a call of ``run``.
     """
 
     policies: Sequence[str]
@@ -66,9 +67,8 @@ class System:
     batch: int = 1
 
 
-def _listed(choices: Iterable[str], name: str, folder: Path) -> Policy:
-    if name not in choices:
-        raise InputError(f"policies: there is no {name!r}; choose from {', '.join(choices)}")
+def _listed(choices: Collection[str], name: str, folder: Path) -> Policy:
+    check_choice("policies", name, choices)
     return Policy(name, name)
 
 
@@ -88,11 +88,10 @@ def _align_policy(label: str, folder: Path) -> Policy:
 
 def _align_setup(changes: dict[str, Any], folder: Path) -> Setup:
     backend = changes.pop("backend", "fixed")
-    if backend not in backends.NAMES:
-        raise InputError(f"backend: there is no {backend!r}; choose {', '.join(backends.NAMES)}")
+    check_choice("backend", backend, backends.NAMES)
     if "scenario" not in changes:
         raise InputError('scenario: it is missing; add one, such as scenario = "street"')
-    path = _scenario_file(changes.pop("scenario"), folder, shipped_scenarios())
+    path = _scenario_file(changes.pop("scenario"), folder, SHIPPED)
     # The tracks are read with the scenario, so a new name alone would keep the old tracks.
     if "tracks_file" in repr(changes):
         raise InputError("tracks_file: set it in a scenario file, and vary scenario")
@@ -100,8 +99,8 @@ def _align_setup(changes: dict[str, Any], folder: Path) -> Setup:
 
 
 def _align(setup: Setup, names: list[str], seed: int, trials: list[int]) -> list[list[Metrics]]:
-    result = align.simulate(setup.settings, names, str(setup.backend), 1, seed)
-    return [[dataclasses.asdict(policy.trials[0])] for policy in result.policies.values()]
+    result = align.simulate(setup.settings, names, str(setup.backend), trials, seed)
+    return [list(map(dataclasses.asdict, policy.trials)) for policy in result.policies.values()]
 
 
 def _network_setup(changes: dict[str, Any], folder: Path) -> Setup:

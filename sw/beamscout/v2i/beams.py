@@ -5,17 +5,10 @@ from functools import cache
 import numpy as np
 
 from beamscout.arraytypes import Complexes, Floats
+from beamscout.phy.units import phasor
 
 UNIT_ELEMENTS = 64
 CAR_ELEMENTS = 16
-
-
-def phasor(turns: Floats) -> Complexes:
-    """Return ``exp(2j pi turns)`` in single precision, several times faster than ``np.exp``."""
-    angle = (2 * np.pi * (turns - np.rint(turns))).astype(np.float32)
-    result = np.empty(angle.shape, np.complex64)
-    result.real, result.imag = np.cos(angle), np.sin(angle)
-    return result
 
 
 def steering(cosine: Floats, elements: int = UNIT_ELEMENTS) -> Complexes:

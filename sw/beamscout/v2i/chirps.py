@@ -11,7 +11,8 @@ from scipy import fft
 from scipy.optimize import linear_sum_assignment
 
 from beamscout.arraytypes import Complexes, Floats
-from beamscout.v2i.beams import UNIT_ELEMENTS, phasor, steering
+from beamscout.phy.units import phasor
+from beamscout.v2i.beams import UNIT_ELEMENTS, steering
 from beamscout.v2i.paths import Paths
 
 #: Every radar sweeps this band without a pause, and the unit samples it at this rate.

@@ -1,6 +1,5 @@
 """Run initial access on a set of streets: listen, shortlist, search, and serve all cars."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from beamscout.arraytypes import Complexes
-from beamscout.errors import InputError
+from beamscout.errors import InputError, check_choice
+from beamscout.runs import Progress, silent
 from beamscout.v2i import bank, chirps, ridge, shortcut
 from beamscout.v2i.beams import UNIT_ELEMENTS
 from beamscout.v2i.files import SHIPPED, read_streets
@@ -42,8 +42,7 @@ class Settings:
     noise_figure_db: float = 10.0
 
     def __post_init__(self) -> None:
-        if self.front_end not in FRONT_ENDS:
-            raise InputError(f"front_end is {self.front_end!r}; choose {', '.join(FRONT_ENDS)}")
+        check_choice("front_end", self.front_end, FRONT_ENDS)
         if self.limit is not None and self.limit < 1:
             raise InputError(f"limit is {self.limit}; give 1 or more")
         if not -60 <= self.radar_power_dbm <= 40:
@@ -55,7 +54,7 @@ class Settings:
 def evaluate(
     settings: Settings,
     seed: int = 0,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = silent,
 ) -> list[dict[str, Any]]:
     """Return a row for each trial: one car in initial access while the rest are tracked.
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from beamscout.arraytypes import Complexes, Floats, Ints
 from beamscout.phy.link import spectral_efficiency
-from beamscout.v2i.beams import CAR_ELEMENTS, UNIT_ELEMENTS, beam_power, codebook, phasor, steering
+from beamscout.phy.units import phasor
+from beamscout.v2i.beams import CAR_ELEMENTS, UNIT_ELEMENTS, beam_power, codebook, steering
 from beamscout.v2i.paths import Paths
 
 SUBCARRIERS = 2048

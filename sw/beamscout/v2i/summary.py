@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.special import stdtrit
 
 from beamscout.arraytypes import Bools, Floats
+from beamscout.pooling import student_factor
 from beamscout.v2i.evaluate import ASSISTED
 from beamscout.v2i.link import OUTAGE_MBPS, SEARCHES, data_share, training_s
 from beamscout.v2i.predictors import PAPER_NETWORKS, PREDICTORS
@@ -35,7 +35,7 @@ class _Trials:
         if mean is None or count < 2:
             return {name: mean, f"{name}_interval": None}
         by_street = np.bincount(streets, values - mean) / len(values)
-        variance, t = np.sum(by_street**2) * count / (count - 1), stdtrit(count - 1, 0.975)
+        variance, t = np.sum(by_street**2) * count / (count - 1), student_factor(count)
         centre, half = mean, t * np.sqrt(variance)
         if share:
             # Wilson's interval, at the number of independent trials with this variance or fewer.

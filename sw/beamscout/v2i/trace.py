@@ -1,13 +1,13 @@
 """Fill a folder with traced streets. Run again, it carries on from where it stopped."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from beamscout.errors import BackendError, InputError
+from beamscout.errors import BackendError, InputError, check_choice
 from beamscout.folders import prepare_folder
+from beamscout.runs import Progress, silent
 from beamscout.v2i.files import path_arrays, read_archive, write_archive
 from beamscout.v2i.street import LAYOUTS, draw_street, line_of_sight
 
@@ -21,14 +21,13 @@ def trace(
     streets: int,
     layout: str = "canyon",
     seed: int = 0,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = silent,
 ) -> int:
     """See that ``folder`` holds at least ``streets`` streets, and return how many are new.
 
     A street depends only on the layout, the seed and its own number.
     """
-    if layout not in LAYOUTS:
-        raise InputError(f"there is no layout {layout!r}; choose one of {', '.join(LAYOUTS)}")
+    check_choice("layout", layout, LAYOUTS)
     if not 1 <= streets <= MOST_STREETS:
         raise InputError(f"streets is {streets}; ask for 1 to {MOST_STREETS:,}")
     folder = Path(folder)

@@ -1,7 +1,6 @@
 """Train every predictor on a set of streets."""
 
 import itertools
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from beamscout.errors import BackendError, InputError
 from beamscout.folders import prepare_folder
+from beamscout.runs import Progress, silent
 from beamscout.v2i.examples import Examples, make_examples
 from beamscout.v2i.files import read_streets
 from beamscout.v2i.link import SEARCHES
@@ -27,7 +27,7 @@ def train(
     weights: str | Path,
     epochs: int | None = None,
     seed: int = 0,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = silent,
 ) -> dict[str, Any]:
     """Write new ``weights``, and return the split and each network's validation losses.
 

@@ -16,6 +16,7 @@ from beamscout.bandits.ucb import Ucb
 from beamscout.bandits.uniform import Uniform
 from beamscout.radar.candidates import moving_beams
 from beamscout.scene import scenario as keys
+from beamscout.scene.geometry import as_pair
 
 Model = Literal["point", "pedestrian", "car"]
 MODELS: tuple[Model, ...] = ("point", "pedestrian", "car")
@@ -85,7 +86,7 @@ def scenario(case: Case, link_snr_db: float, rng: np.random.Generator) -> keys.S
     start, heading = (LATERAL_START_M, 1 + 0j) if case.lateral else (case.start_m * out, out)
     # A spread of starts keeps one place in a range cell, and one pose, from ruling every trial.
     start += rng.uniform(-0.5, 0.5) * heading
-    user = keys.Mover(case.model, _pair(start), _pair(SPEED_MPS * heading))
+    user = keys.Mover(case.model, as_pair(start), as_pair(SPEED_MPS * heading))
     # The paper's 8,000 lateral slots span 8 s of motion, so its clock runs at a quarter there.
     slot_s = MOTION_S / case.slots
     sweep_s = (FILTER_S * case.beams * case.pulses / 20 + MUSIC_S) * slot_s / SLOT_S
@@ -98,7 +99,7 @@ def scenario(case: Case, link_snr_db: float, rng: np.random.Generator) -> keys.S
         timing=case.timing or keys.Timing(slot_s, 1e10, host_sweep_s=sweep_s, host_slot_s=0.0),
         multipath=keys.Multipath(case.paths),
         user=(user,),
-        clutter=tuple(keys.Clutter(_pair(rng.uniform(15, 40) * way)) for way in others),
+        clutter=tuple(keys.Clutter(as_pair(rng.uniform(15, 40) * way)) for way in others),
     )
 
 
@@ -135,7 +136,3 @@ def play(case: Case, seed: int, repeats: int, policies: tuple[str, ...] = POLICI
 
 def _stacked(table: dict[str, list[Floats]]) -> dict[str, Floats]:
     return {name: np.array(rows, np.float32) for name, rows in table.items()}
-
-
-def _pair(point: complex) -> tuple[float, float]:
-    return float(point.real), float(point.imag)

@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from beamscout.arraytypes import Floats
+from beamscout.pooling import half_width
 from beamscout.report.style import PALETTE, colours, new_figure
 from beamscout.reproduce import Row
 from beamscout.reproduce.align.cases import POLICIES, Outcome
-from beamscout.reproduce.align.tables import half_width
 
 
 def range_spectra(spectra: Mapping[str, Floats]) -> Figure:

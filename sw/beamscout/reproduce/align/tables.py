@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import stdtrit
 
 from beamscout.align.timing import decision_time_s, sweep_time_s
 from beamscout.align.trial import Trial
 from beamscout.arraytypes import Floats
 from beamscout.phy.link import PACKET_BITS
+from beamscout.pooling import half_width
 from beamscout.radar import sense
 from beamscout.reproduce import Row
 from beamscout.reproduce.align.cases import MODELS, SLOT_S, Outcome
@@ -43,12 +43,6 @@ CHOICE_S = {"ucb-isac": 0.55e-3, "ucb": 1.5e-3}
 
 #: Each trial's throughput, by policy.
 Throughputs = dict[str, Floats]
-
-
-def half_width(trials: Floats) -> Floats:
-    """Return half of Student's 95% interval for the mean over the first axis."""
-    count = len(trials)
-    return stdtrit(count - 1, 0.975) * np.std(trials, axis=0, ddof=1) / np.sqrt(count)
 
 
 def estimate(name: str, paper: float | None, trials: Floats, unit: str) -> Row:

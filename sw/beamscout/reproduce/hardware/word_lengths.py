@@ -17,6 +17,7 @@ from beamscout.kernels.records import Cells, Dopplers
 from beamscout.kernels.settings import floor_bias
 from beamscout.phy import golay
 from beamscout.phy.array import array_factor
+from beamscout.pooling import half_width
 
 STRONGEST_DB = 50.0
 PAIRS = 10
@@ -117,7 +118,7 @@ def cost(word: str, bits: int, seed: int) -> dict[str, float]:
     if word == "reward_bits":
         reference = _regret(None, seed)
         rise = (_regret(words, seed) - reference) / reference.mean(axis=0)
-        top = rise.mean(axis=0) + 1.96 * rise.std(axis=0, ddof=1) / np.sqrt(len(rise))
+        top = rise.mean(axis=0) + half_width(rise)
         return {"regret_percent": 100 * float(top.max())}
     costs = {}
     if word in ("sample_bits", "slow_time_bits"):

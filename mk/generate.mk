@@ -1,3 +1,0 @@
-# The generators run as scripts, and import tools.codegen.
-
-generate: export PYTHONPATH := $(CURDIR)

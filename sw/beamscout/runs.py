@@ -1,0 +1,24 @@
+"""What the systems' long runs have in common: their trials' numbers, and their progress."""
+
+from collections.abc import Callable, Sequence
+from numbers import Integral
+from typing import TypeAlias
+
+from beamscout.errors import InputError
+
+#: Is called with the steps done and the steps in all.
+Progress: TypeAlias = Callable[[int, int], None]
+
+
+def silent(done: int, total: int) -> None:
+    """Show no progress."""
+
+
+def trial_numbers(trials: int | Sequence[int], seed: int, most: int) -> list[int]:
+    """Return which trials to run, given those or their count. Trial k of a seed never varies."""
+    numbers = range(trials) if isinstance(trials, int | Integral) else trials
+    if not 1 <= len(numbers[: most + 1]) <= most:
+        raise InputError(f"trials: give 1 to {most:,} of them for this scenario")
+    if min(seed, *numbers) < 0:
+        raise InputError("seed and trials: give whole numbers from 0 up")
+    return [int(number) for number in numbers]
