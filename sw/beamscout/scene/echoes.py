@@ -100,8 +100,11 @@ def _add_echoes(
     order = pulse_order(len(pulse_s))
     for kind in (0, 1):
         basis = shapes[kind].reshape(-1, SAMPLES_PER_PULSE).astype(np.complex64)
-        product = weights[:, order == kind].reshape(-1, len(basis)) @ basis
-        samples[:, order == kind] += product.reshape(len(samples), -1, SAMPLES_PER_PULSE)
+        pulses = np.flatnonzero(order == kind)
+        product = weights[:, pulses].reshape(-1, len(basis)) @ basis
+        # Adding through an array of indices would copy the samples out and back.
+        for place, pulse in enumerate(pulses):
+            samples[:, pulse] += product[place :: len(pulses)]
 
 
 def _carrier(range_m: Floats) -> Complexes:
