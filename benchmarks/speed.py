@@ -22,6 +22,9 @@ PEER = Path(".venv-smpybandits")
 BEAMSCOUT = (sys.executable, "-m", "beamscout")
 PLAIN = (sys.executable, "-m", "benchmarks.speed_plain")
 
+#: A first call that is longer than this is not repeated: it hardly differs from a warm one.
+WARM_UP_S = 5
+
 #: An installed package has its bytecode, so let it be written.
 ENVIRONMENT = os.environ | {
     "OMP_NUM_THREADS": "1",
@@ -47,10 +50,10 @@ def spawn(*command):
     return usage.ru_utime + usage.ru_stime, megabytes(usage), output.splitlines()[-1]
 
 
-def apart(function, folder, *arguments):
+def apart(function, folder, *arguments, python=sys.executable):
     """Return ``function(folder, *arguments)``, as run by a process of its own."""
     call = json.dumps([function.__name__, str(folder), *arguments])
-    return json.loads(spawn(sys.executable, "-m", "benchmarks.speed", "--call", call)[2])
+    return json.loads(spawn(python, "-m", "benchmarks.speed", "--call", call)[2])
 
 
 def seconds(function):
@@ -84,12 +87,13 @@ def prepare(folder):
 
 def time_function(folder, index, backend):
     """Return the seconds and the process's peak megabytes at each scale."""
-    functions = [JOBS[index].make(folder, scale, backend)[1] for scale in SCALES]
-    functions[0]()
-    return [
-        (typical(function)[0], megabytes(resource.getrusage(resource.RUSAGE_SELF)))
-        for function in functions
-    ]
+    job, found = JOBS[index], []
+    for scale in job.scales:
+        function = job.make(folder, scale, backend)[1]
+        first_s = 0.0 if found else seconds(function)
+        time_s = first_s if first_s > WARM_UP_S and not job.size else typical(function)[0]
+        found.append((time_s, megabytes(resource.getrusage(resource.RUSAGE_SELF))))
+    return found
 
 
 def race_sense(folder, scale):
@@ -134,21 +138,25 @@ def duration(value_s):
     return f"{value_s * 1e3:.3g} ms" if value_s < 0.1 else f"{value_s:.2f} s"
 
 
-def growth(small, large):
+def growth(small, large=None):
     """Return the usual job's time and memory, each with its ratio for ten times the job."""
-    return (
-        f"{duration(small[0])}, x{large[0] / small[0]:.1f}",
-        f"{small[1]:.0f} MB, x{large[1] / small[1]:.1f}",
-    )
+    cells = duration(small[0]), f"{small[1]:.0f} MB"
+    return [
+        f"{cell}, x{large[n] / small[n]:.1f}" if large else cell for n, cell in enumerate(cells)
+    ]
 
 
 def print_jobs(folder, jobs, backends):
     heading("Job", "Usual size", "Back end", "Command", "Its memory", "Function", "Its memory")
     for job in jobs:
+        if not Path(job.python).exists():
+            print(f"No row for {job.name}: it needs make setup-v2i", file=sys.stderr)
+            continue
         for backend in (name for name in job.backends if name in (None, *backends)):
             # The function goes first, and leaves the command its bytecode.
-            function = apart(time_function, folder, JOBS.index(job), backend)
-            command = [spawn(*BEAMSCOUT, *job.make(folder, scale, backend)[0]) for scale in SCALES]
+            function = apart(time_function, folder, JOBS.index(job), backend, python=job.python)
+            lines = [job.make(folder, scale, backend)[0] for scale in job.scales]
+            command = [spawn(job.python, "-m", "beamscout", *line) for line in lines]
             row(job.name, job.size, backend or "", *growth(*command), *growth(*function))
     print()
 

@@ -6,6 +6,8 @@ process that starts them stays small: a child's peak memory starts at its parent
 """
 
 import json
+import shutil
+import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,18 +16,27 @@ from pathlib import Path
 
 SCALES = (1, 10)
 KERNELS = ("fixed", "float", "hls", "rtl", "board")
+#: ``make setup-v2i`` gives this one Sionna RT and PyTorch.
+EXTRAS_PYTHON = ".venv-v2i/bin/python"
 
 
 @dataclass(frozen=True)
 class Job:
+    """A job without a ``size`` has none to vary. ``python`` has the packages that it needs."""
+
     name: str
     size: str
     make: Callable
     backends: tuple = (None,)
+    python: str = sys.executable
+
+    @property
+    def scales(self):
+        return SCALES if self.size else SCALES[:1]
 
 
 def write_inputs(folder):
-    """Write a capture, a trace and a study at each scale."""
+    """Write a capture, a trace, a study and streets at each scale."""
     import numpy as np
     from msgspec.structs import replace
 
@@ -33,6 +44,7 @@ def write_inputs(folder):
     from beamscout.io.capture import write_capture
     from beamscout.io.scenario import load_scenario
     from beamscout.radar.converter import digitise
+    from beamscout.v2i.files import SHIPPED
 
     street = load_scenario("street")
     for scale, beams, pulses in ((1, 41, 20), (10, 256, 32)):
@@ -59,6 +71,17 @@ def write_inputs(folder):
             "[grid]\nlink.snr_db = [-10, 0]\n"
         )
 
+        (folder / f"streets{scale}").mkdir()
+        for number in range(scale):
+            shutil.copy(
+                SHIPPED / "streets-000000.npz", folder / f"streets{scale}/streets-{number}.npz"
+            )
+
+
+def fresh(folder):
+    """Return an empty folder. In one that held its results, a job would resume and run nothing."""
+    return Path(tempfile.mkdtemp(dir=folder))
+
 
 def sense(folder, scale, backend):
     path = folder / f"sweep{scale}.sigmf-meta"
@@ -79,16 +102,8 @@ def align(policy, folder, scale, backend):
 
         return simulate(load_scenario("street"), [policy], backend, trials=scale)
 
-    return [
-        "align",
-        "street",
-        "--policy",
-        policy,
-        "--trials",
-        scale,
-        "--backend",
-        backend,
-    ], function
+    options = ["--policy", policy, "--trials", scale, "--backend", backend]
+    return ["align", "street", *options], function
 
 
 def replay(policy, folder, scale, backend):
@@ -112,7 +127,7 @@ def network(folder, scale, backend):
     return ["network", "--policy", "scout", "--trials", 20 * scale], function
 
 
-def v2i(folder, scale, backend):
+def v2i_evaluate(folder, scale, backend):
     def function():
         from beamscout.v2i.evaluate import Settings, evaluate
 
@@ -121,25 +136,77 @@ def v2i(folder, scale, backend):
     return ["v2i", "evaluate", "--limit", scale], function
 
 
+def v2i_trace(folder, scale, backend):
+    def function():
+        from beamscout.v2i.trace import trace
+
+        return trace(fresh(folder), 4 * scale)
+
+    return ["v2i", "trace", fresh(folder), "--streets", 4 * scale], function
+
+
+def v2i_train(folder, scale, backend):
+    streets = folder / f"streets{scale}"
+
+    def function():
+        from beamscout.v2i.train import train
+
+        return train(streets, fresh(folder) / "weights.npz", epochs=3)
+
+    return [
+        "v2i",
+        "train",
+        streets,
+        "--weights",
+        fresh(folder) / "new.npz",
+        "--epochs",
+        3,
+    ], function
+
+
+def reproduce(study, folder, scale, backend):
+    def function():
+        from beamscout.reproduce import reproduce
+
+        return reproduce(study)
+
+    return ["reproduce", study], function
+
+
+def doctor(folder, scale, backend):
+    def function():
+        from beamscout.doctor import examine
+
+        return examine()
+
+    return ["doctor"], function
+
+
 def sweep(folder, scale, backend):
     path = folder / f"study{scale}.toml"
 
     def function():
         from beamscout.study import sweep
 
-        # A folder that holds these trials already would resume, and run nothing.
-        return sweep(path, Path(tempfile.mkdtemp(dir=folder)), workers=1)
+        return sweep(path, fresh(folder), workers=1)
 
-    return ["sweep", path, "--workers", 1, "--out", tempfile.mkdtemp(dir=folder)], function
+    return ["sweep", path, "--workers", 1, "--out", fresh(folder)], function
 
 
 JOBS = (
     Job("sense", "41 beams of 20 pulses", sense, KERNELS),
     Job("align ucb", "2,000 slots", partial(align, "ucb"), KERNELS),
-    Job("align scout", "2,000 slots", partial(align, "scout"), ("fixed",)),
+    Job("align scout", "2,000 slots", partial(align, "scout"), KERNELS),
     Job("replay ucb", "2,500 slots, 64 beams", partial(replay, "ucb"), KERNELS),
-    Job("replay scout", "2,500 slots, 64 beams", partial(replay, "scout"), ("fixed",)),
+    Job("replay scout", "2,500 slots, 64 beams", partial(replay, "scout"), KERNELS),
     Job("network scout", "20 layouts", network),
-    Job("v2i evaluate", "1 street", v2i),
+    Job("v2i evaluate", "1 street", v2i_evaluate),
+    Job("v2i trace", "4 streets", v2i_trace, python=EXTRAS_PYTHON),
+    Job("v2i train", "20 streets, 3 epochs", v2i_train, python=EXTRAS_PYTHON),
     Job("sweep", "4 trials", sweep),
+    Job("doctor", "", doctor),
+    *(
+        Job(f"reproduce {study}", "", partial(reproduce, study))
+        for study in ("align", "hardware", "network", "v2i")
+    ),
 )

@@ -10,5 +10,5 @@
 	@touch $@
 
 bench: setup ## Time every command and its function, and compare with other software
-	-$(MAKE) --silent .venv-smpybandits/.installed
-	$(PY) -m benchmarks.speed $(ROWS)
+	-$(MAKE) --silent --keep-going .venv-smpybandits/.installed setup-v2i
+	$(V2I_LLVM) $(PY) -m benchmarks.speed $(ROWS)

@@ -1,5 +1,7 @@
 # Ray tracing and training for beamscout v2i, in an environment of their own. See docs/v2i.md.
 
+V2I_LLVM = DRJIT_LIBLLVM_PATH="$$(ls "$(CURDIR)"/.tools-v2i/lib/libLLVM-19.*)"
+
 .PHONY: setup-v2i test-v2i
 
 .venv-v2i/.installed: pyproject.toml
@@ -15,7 +17,7 @@
 setup-v2i: .venv-v2i/.installed .tools-v2i/.installed ## Install Sionna RT, PyTorch and LLVM for v2i
 
 test-v2i: setup-v2i ## Trace a few streets with Sionna RT, and train briefly with PyTorch
-	DRJIT_LIBLLVM_PATH="$$(ls "$(CURDIR)"/.tools-v2i/lib/libLLVM-19.*)" OMP_NUM_THREADS=1 \
-		BEAMSCOUT_V2I_EXTRAS=1 .venv-v2i/bin/python -m pytest tests/v2i/test_trace.py tests/v2i/test_train.py
+	$(V2I_LLVM) OMP_NUM_THREADS=1 BEAMSCOUT_V2I_EXTRAS=1 \
+		.venv-v2i/bin/python -m pytest tests/v2i/test_trace.py tests/v2i/test_train.py
 
 test-extras: test-v2i
