@@ -14,7 +14,7 @@ CPP = $(shell find $(wildcard hls sim overlays) -name '*.cpp' -o -name '*.hpp' -
 LINT_RTL := env verilator --lint-only -Wall --quiet $(RTL) sim/harness/harness.sv --top-module harness
 
 .DEFAULT_GOAL := help
-.PHONY: help setup demo test test-extras lint format generate synth clean
+.PHONY: help setup demo test test-extras test-manual lint format generate synth clean
 
 help: ## List the targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 16
@@ -36,7 +36,10 @@ demo: setup ## Align beams in a street, on the RTL kernels
 test: setup ## Run the tests and the cocotb benches
 	$(PY) -m pytest -n auto --dist worksteal
 
-test-extras: ## Test the optional parts, each in an environment of its own
+test-extras: test-manual ## Run the slow tests, and those that need an environment of their own
+
+test-manual: setup ## Run the manual's commands as they are written
+	BEAMSCOUT_MANUAL=1 $(PY) -m pytest -n auto --dist worksteal tests/test_docs.py -k commands_run
 
 lint: setup ## Check style, types and imports, and lint the RTL
 	.venv/bin/ruff check .

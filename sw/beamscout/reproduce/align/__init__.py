@@ -41,7 +41,7 @@ _FIGURE10 = {
 }
 
 _NOTES = {
-    "table3": "A radial run on the sector link. docs/reproduction.md has the assumptions.",
+    "table3": "A radial run on the sector link. docs/departures.md has the assumptions.",
     "table4": "A lateral run, with restarts.",
     "order": "What ucb-isac loses from one target to the next, on paired trials.",
     "table3-from-15m": "Table III with the run starting at 15 m in place of 4.",
