@@ -15,3 +15,8 @@ def check_choice(key: str, name: object, choices: Collection[str]) -> None:
     """Refuse a ``name`` for the setting ``key`` that is not one of ``choices``."""
     if not (isinstance(name, str) and name in choices):
         raise InputError(f"{key}: there is no {name!r}; choose from {', '.join(choices)}")
+
+
+def printable(text: object) -> str:
+    """Return a name as text that UTF-8 can hold, as a file's may not be."""
+    return str(text).encode(errors="backslashreplace").decode()

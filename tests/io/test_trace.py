@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import numpy as np
 import pytest
 
@@ -36,6 +38,19 @@ SAVED = {
     "bare index": labelled(lambda n: n + 1),
     "bare epoch": labelled(lambda n: 1.7e9 + n**2),
     "bare dates": labelled(lambda n: f"2024-05-01 10:00:{n:02}"),
+    "R": HEADER + labelled(lambda n: n + 1),
+    "numpy.savetxt's header": "# " + HEADER.replace("\n", ",time\n") + BODY.replace("\n", ",5\n"),
+    "a row commented out": "# -1,-2,-3,-9\n" + BODY,
+    "spaces and decimal commas": (HEADER + BODY).replace(",", " ").replace(".", ","),
+    "names over angles": HEADER + "-30,-10,10,30\n" + BODY,
+    "angles, then time": "-30,-10,10,30,time\n" + BODY.replace("\n", ",5\n"),
+    "letters": "L,M,N,O\n" + BODY,
+    "hyphens": HEADER.replace("_", "-") + BODY,
+    "angles sorted as text": "".join(
+        ",".join(line.strip().split(",")[n] for n in (1, 0, 2, 3)) + "\n"
+        for line in ["az_-30,az_-10,az_10,az_30", *LINES]
+    ),
+    "no last newline": BODY.strip(),
     "index of any name": "k," + HEADER + labelled(str),
 }
 
@@ -50,9 +65,29 @@ def test_a_folder_gives_its_tables(tmp_path):
     np.save(tmp_path / "b.npy", np.c_[np.arange(12), TABLE])
     (tmp_path / "a.csv").write_text(BODY)
     (tmp_path / "notes.txt").write_text("sunny")
+    (tmp_path / "c.txt").write_text(BODY)
+    (tmp_path / "._a.csv").write_bytes(b"\0\5\xff")
+    (tmp_path / "replay-2.traces.csv").write_text("policy,trace,mean_loss_db\nucb,a.csv,2.5\n")
     traces = read_traces([tmp_path])
-    assert list(traces) == [str(tmp_path / "a.csv"), str(tmp_path / "b.npy")]
-    np.testing.assert_array_equal(list(traces.values()), [TABLE, TABLE])
+    assert list(traces) == [str(tmp_path / name) for name in ("a.csv", "b.npy", "c.txt")]
+    np.testing.assert_array_equal(list(traces.values()), [TABLE] * 3)
+
+
+@pytest.mark.parametrize("header", ["names", "numbers", "none"])
+def test_no_power_is_taken_for_a_label_unsaid(tmp_path, header):
+    rng, path, read = np.random.default_rng(5), tmp_path / "t.csv", 0
+    for _ in range(200):
+        rows, beams = rng.choice([2, 3, 10, 40]), rng.choice([2, 3, 5, 16])
+        off_axis = np.abs(np.arange(beams) - np.linspace(*rng.uniform(0, beams, 2), rows)[:, None])
+        table = rng.choice([-60, 0, 30]) - np.minimum(2 * off_axis ** rng.choice([1, 2]), 25)
+        table += rng.choice([0, 0.5]) * rng.normal(size=table.shape)
+        form = {"names": "beam_{}", "numbers": "{}", "none": ""}[header]
+        names = ",".join(map(form.format, range(beams))) if form else ""
+        np.savetxt(path, table, "%.3f", ",", header=names, comments="")
+        with suppress(InputError):
+            np.testing.assert_allclose(read_trace(path), table, atol=1e-3)
+            read += 1
+    assert read >= (200 if header == "names" else 185)
 
 
 @pytest.mark.parametrize(
@@ -60,7 +95,20 @@ def test_a_folder_gives_its_tables(tmp_path):
     [
         ((HEADER + BODY + "-1,,-3,-4\n").encode(), "line 14, column 2 is empty"),
         ((HEADER + "-1,,,\n" + BODY).encode(), "line 2, column 2 is empty"),
-        ((BODY + "-1,-2").encode(), "line 13, column 3 is empty"),
+        ((BODY + "-1,-2\n").encode(), "line 13, column 3 is empty"),
+        ((BODY + "-1.25,-2.25,-3.25,-1").encode(), "line 13 ends in '-1', as if cut short"),
+        ((HEADER + "NA,NA,NA,NA\n" + BODY).encode(), "line 2, column 1 is 'NA'"),
+        (labelled(lambda n: n // 5).encode(), "first column .* may be a time"),
+        (labelled(lambda n: 11 - n).encode(), "first column .* may be a time"),
+        (("0,1,2,3,4\n" + labelled(str)).encode(), "first column .* may be a time"),
+        ("".join(f"{row[:-1]},{n}\n" for n, row in enumerate(LINES)).encode(), "last column"),
+        ((HEADER + BODY.replace("\n", ",7.5\n")).encode(), "column 5 has no heading"),
+        (("t," + HEADER + labelled(lambda n: n % 11 or "mean")).encode(), "line 13 sums up"),
+        (("-19,-15,-11,-7\n" + BODY).encode(), "line 1 may hold angles"),
+        (labelled(lambda n: f"beam {n}").encode(), "rows are named as beams"),
+        (b"time,beam,power\n0,0,-3\n0,1,-9\n", "each row is one beam's"),
+        (b"0.02,0.4\n0.03,0.3\n", "linear powers"),
+        (("A,B,C,speed\n" + BODY).encode(), "'speed' is not headed as the beams are"),
         ((HEADER + "-1,-2,NaN,-4\n" + BODY).encode(), "line 2, column 3 is 'NaN'"),
         (labelled(lambda n: 3 + n**2 / 90).encode(), "may be a time"),
         ((HEADER + "#DIV/0!,-2,-3,-4\n" + BODY).encode(), "line 2, column 1 is '#DIV/0!'"),
@@ -94,7 +142,7 @@ def lobes():
 def test_a_header_of_uneven_angles_is_not_a_row_of_powers(tmp_path, order):
     angles = np.degrees(np.arcsin(np.linspace(-0.8, 0.8, 16))).round()[::order]
     np.savetxt(tmp_path / "drive.csv", np.vstack([angles, lobes()]), delimiter=",")
-    np.testing.assert_allclose(read_trace(tmp_path / "drive.csv"), lobes())
+    np.testing.assert_allclose(read_trace(tmp_path / "drive.csv"), lobes()[:, ::order])
 
 
 def test_a_column_of_other_numbers_is_not_taken_for_a_beam(tmp_path):
