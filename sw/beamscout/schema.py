@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, inspect
 
-from beamscout.errors import InputError
+from beamscout.errors import InputError, printable
 
 Settings = TypeVar("Settings")
 
@@ -27,7 +27,7 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def plain(value: Any) -> Any:
     """Return a path, a range or a NumPy value as builtins: the hook for msgspec's encoders."""
     if isinstance(value, Path):
-        return str(value)
+        return printable(value)
     return list(value) if isinstance(value, range) else value.tolist()
 
 
@@ -54,6 +54,8 @@ def _explain(message: str, schema: type) -> str:
     where = where.rstrip("`")
     root = inspect.type_info(schema)
     node = _node_at(root, where)
+    if problem.startswith("Expected `int` ") and isinstance(node, inspect.UnionType):
+        node = next(kind for kind in node.types if isinstance(kind, inspect.IntType))
     key = re.fullmatch(r"Object (contains unknown|missing required) field `(.*)`", problem, re.S)
     if key:
         place = f"{where}{'.' if where else ''}{key[2]}"
@@ -68,6 +70,8 @@ def _explain(message: str, schema: type) -> str:
         problem = f"this table can repeat; write it as [[{where}]]"
     elif problem == "Expected `object`, got `array`" and where:
         problem = f"this table cannot repeat; write it once, as [{where}]"
+    elif longest := re.fullmatch(r"Expected `array` of length <= (\d+)", problem):
+        problem = f"give at most {int(longest[1]):,}"
     elif problem.startswith("Expected") and isinstance(node, inspect.IntType | inspect.FloatType):
         problem = f"give {_numbers(node)}{', without quotes' * problem.endswith('`str`')}"
     return f"{where}: {problem}" if where else problem

@@ -1,5 +1,7 @@
 import json
+import os
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -63,6 +65,44 @@ def test_the_manuals_policy_runs_from_python_and_the_command_line(
 def test_a_policy_that_cannot_be_found_is_named(capsys, trace, policy, cure):
     assert main(["replay", str(trace), "--policy", policy]) == 2
     assert cure in capsys.readouterr().err
+
+
+OWN = """
+from beamscout.bandits.policy import Policy
+from beam_to_hold import BEAM
+
+class Hold(Policy):
+    def choose(self, slot):
+        print("holding")
+        return BEAM
+
+class Misspelt(Policy):
+    def chose(self, slot):
+        return BEAM
+
+class Bare(Hold):
+    def __init__(self):
+        pass
+"""
+
+
+def test_a_policy_may_import_and_print_but_must_fit(capsys, trace, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    (tmp_path / "beam_to_hold.py").write_text("BEAM = 6")
+    (tmp_path / "own.py").write_text(OWN)
+    name = f"{tmp_path / 'own.py'}:Hold"
+    found = printed(capsys, "replay", trace, "--policy", name)["policies"][name]
+    table = np.load(trace)
+    assert found["mean_loss_db"] == pytest.approx(np.mean(table.max(axis=1) - table[:, 6]))
+    for member, cure in ((":Misspelt", "no method choose"), (":Bare", "__init__"), ("", "py:Hold")):
+        assert main(["replay", str(trace), "--policy", f"{tmp_path / 'own.py'}{member}"]) == 2
+        assert cure in capsys.readouterr().err
+
+
+def test_a_file_name_that_is_not_utf8_loses_no_result(capsys, trace, tmp_path):
+    latin = trace.rename(tmp_path / os.fsdecode(b"m\xe4ss.npy"))
+    printed(capsys, "replay", latin, "--policy", "ucb", "--out", tmp_path)
+    assert "ss.npy" in (tmp_path / "replay.traces.csv").read_text()
 
 
 @pytest.mark.parametrize("command", ["align", "sense"])

@@ -268,7 +268,7 @@ def test_v73_without_h5py_names_the_cure(tmp_path, monkeypatch):
         (SAMPLES, OPTIONS[:4], "--pair-interval-s"),
         (SAMPLES, [*OPTIONS, "--pair-interval-s", "47.7"], "give seconds"),
         (SAMPLES, [*OPTIONS, "--sample-rate-hz", "3.52e9"], "resample"),
-        (SAMPLES, [*OPTIONS, "--carrier-hz", "60"], "core:frequency"),
+        (SAMPLES, [*OPTIONS, "--carrier-hz", "60"], "--carrier-hz: give"),
         (SAMPLES, [*OPTIONS, "--beam-grid-deg", "-80", "80", "41"], "FIRST STEP LAST"),
         (SAMPLES, [*OPTIONS, "--axes", "pulse", "beam", "sample"], "mend --axes"),
         (SAMPLES[:2], OPTIONS, "one for each beam"),
@@ -301,3 +301,9 @@ def test_the_street_gives_one_result_from_every_container(tmp_path, capsys, data
     assert len(clean["detections"]) == 6
     assert sense(tmp_path / "a.mat", *options) == clean
     assert sense(tmp_path / "dma.bin", *options, "--datatype", "ci16_le", "--pulses", 20) == clean
+
+
+def test_angles_in_radians_are_refused(tmp_path):
+    np.save(tmp_path / "a.npy", np.tile(SAMPLES, (3, 1, 1)))
+    with pytest.raises(InputError, match="radians"):
+        read_capture(tmp_path / "a.npy", **SETTINGS | {"beam_angles_deg": np.linspace(-1, 1, 9)})

@@ -1,6 +1,8 @@
 """The alignment policies by name, and the paper's own."""
 
+import inspect
 import runpy
+import sys
 from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
@@ -70,14 +72,17 @@ def find_policy(name: str) -> PolicyMaker:
     """Return the built-in policy ``name``, or for ``FILE.py:CLASS`` that class of that file."""
     if name in POLICIES:
         return POLICIES[name]
-    file, _, member = name.rpartition(":")
+    file, _, member = (name, "", "") if name.endswith(".py") else name.rpartition(":")
     if not file.endswith(".py"):
         raise InputError(
             f"policy: there is no {name!r}; choose from {', '.join(POLICIES)}, "
             "or give your own as FILE.py:CLASS"
         )
     if not Path(file).is_file():
-        raise InputError(f"{file}: no such file; give the path of the policy's Python file")
+        raise InputError(f"{file}: no such file; give the policy as FILE.py:CLASS")
+    # As under `python FILE.py`, it can import the modules beside it.
+    if (folder := str(Path(file).resolve().parent)) not in sys.path:
+        sys.path.append(folder)
     # An error inside the user's code keeps its traceback, which is what its author needs.
     found = {
         key: value
@@ -85,8 +90,16 @@ def find_policy(name: str) -> PolicyMaker:
         if isinstance(value, type) and issubclass(value, Policy) and value is not Policy
     }
     if member not in found:
-        cure = f"choose from {', '.join(found)}" if found else "derive a class from Policy"
-        raise InputError(f"{file}: there is no policy {member!r}; {cure}")
+        choices = ", ".join(f"{Path(file).name}:{key}" for key in found)
+        cure = f"choose from {choices}" if found else "derive a class from Policy"
+        problem = f"there is no policy {member!r}" if member else "no class is named"
+        raise InputError(f"{file}: {problem}; {cure}")
+    if missing := sorted(found[member].__abstractmethods__):
+        raise InputError(f"{name}: it has no method {missing[0]}; add one")
+    try:
+        inspect.signature(found[member]).bind("station")
+    except TypeError as error:
+        raise InputError(f"{name}: {error}; write __init__(self, station)") from error
     return found[member]
 
 

@@ -11,6 +11,7 @@ import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from typing import NoReturn
 
 from beamscout import __version__
@@ -44,7 +45,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             from beamscout.folders import prepare_folder
 
             prepare_folder(args.out)
-        args.run(args)
+        # Under --json, whatever a user's policy prints must stay out of the object.
+        args.stdout = sys.stdout
+        with redirect_stdout(sys.stderr if args.json else sys.stdout):
+            args.run(args)
         sys.stdout.flush()
     except (InputError, BackendError) as error:
         print("beamscout:", " ".join(str(error).splitlines()), file=sys.stderr)

@@ -69,7 +69,7 @@ def deliver(
     # Each happens even if the other fails: a closed pipe or a full disk loses nothing more.
     try:
         if args.json:
-            print(to_json(summary))
+            print(to_json(summary), file=args.stdout)
         else:
             show()
     finally:

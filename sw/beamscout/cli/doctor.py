@@ -17,7 +17,8 @@ def run(args: argparse.Namespace) -> None:
 
     found, python = examine(), platform.python_version()
     if args.json:
-        print(to_json({"package_version": __version__, "python": python, **found}))
+        versions = {"package_version": __version__, "python": python}
+        print(to_json(versions | found), file=args.stdout)
         return
     parts = found["backends"] | found["extras"]
     print_table(

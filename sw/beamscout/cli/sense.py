@@ -95,11 +95,11 @@ def run(args: argparse.Namespace) -> None:
             Column("moving", "moving"),
         )
         note = f"Candidate beams: {', '.join(map(str, sweep.candidate_beams)) or 'none'}"
-        print_table(f"{args.capture.name} on {args.backend}", columns, summary["detections"], note)
+        beams, pulses, _ = capture.samples.shape
+        title = f"{args.capture.name} on {args.backend}: {beams} beams of {pulses} pulses"
+        print_table(title, columns, summary["detections"], note)
         if "cycles" in summary:
-            print_cycles(
-                summary["cycles"], len(capture.samples), len(sweep.kernels.cells), args.backend
-            )
+            print_cycles(summary["cycles"], beams, len(sweep.kernels.cells), args.backend)
 
     def files() -> dict[str, Callable[[Path], object]]:
         from beamscout.report.radar_plots import range_beam_map

@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
 
     if args.json:
         counts = {"trials": study.size, "reused": results.reused}
-        print(to_json({**counts, "path": results.path, "rows": results.summary}))
+        print(to_json({**counts, "path": results.path, "rows": results.summary}), file=args.stdout)
         return
     columns = [Column(key, key) for key in (*study.grid, "policy")]
     columns += [Column(key, key, ".4g") for key in SYSTEMS[study.system].shown]

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -90,12 +90,12 @@ def read_capture(
     required = ["beam_angles_deg", "pair_interval_s"]
     if path.suffix.lower() in array_files.SUFFIXES:
         array = array_files.read_array(path, variable)
-        header = _header(given, required, source)
+        header = _header({}, given, required, source)
     else:
         recording = open_recording(path, bare=datatype is not None)
         # Bare samples have no shape, so only the count of pulses can show that some are missing.
         required += ["pulses", "datatype"] + ["sample_rate_hz"] * bool(recording.keys)
-        header = _header(_stated(recording, source) | given, required, source)
+        header = _header(_stated(recording, source), given, required, source)
         skip = header.header_bytes, header.trailing_bytes
         array = decode(recording, header.datatype, skip, source)
     return Capture(
@@ -133,14 +133,30 @@ def _stated(recording: Recording, source: str) -> Keys:
     return keys
 
 
-def _header(keys: dict[str, Any], required: list[str], source: str) -> _Header:
+def _header(stated: Keys, given: Keys, required: list[str], source: str) -> _Header:
+    """Return the file's keys under the caller's. An error names whichever is at fault."""
+    try:
+        return _checked(stated | given, required, source)
+    except InputError as error:
+        message = str(error)
+        for name, key in _KEYS.items():
+            if key in given:
+                message = message.replace(f": {key}", f": --{name.replace('_', '-')}")
+        raise InputError(message) from error
+
+
+def _checked(keys: Keys, required: list[str], source: str) -> _Header:
     for name in required:
         if keys.get(_KEYS[name]) is None:
             raise InputError(
                 f"{source}: {_KEYS[name]} is not stated; give --{name.replace('_', '-')}"
             )
     header = convert(keys, _Header, source, strict=False)
-    if header.channels != 1:
+    # Beams this close together are the same beam, unless the array has hundreds of elements.
+    in_radians = len(header.angles) >= 8 and max(map(abs, header.angles)) < 1.58
+    if in_radians and header.elements <= 128:
+        problem = "beamscout:beam_angles_deg: all lie within 1.6 of 0, as radians do; give degrees"
+    elif header.channels != 1:
         problem = f"core:num_channels: {header.channels}; give one channel"
     elif not abs(header.sample_rate / SAMPLE_RATE_HZ - 1) < 1e-4:
         problem = f"core:sample_rate: {header.sample_rate:g} Hz; resample to {SAMPLE_RATE_HZ:g}"

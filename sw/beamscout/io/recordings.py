@@ -144,7 +144,9 @@ def _open_archive(path: Path) -> Recording:
 
             return _unpack(path, ((m.name, m.size, partial(read, m)) for m in tar if m.isfile()))
     except _DAMAGE as error:
-        raise InputError(f"{path}: not a whole SigMF archive; copy or pack it again") from error
+        raise InputError(
+            f"{path}: not a whole SigMF archive; pack it again, or unpack it if it is bare samples"
+        ) from error
 
 
 def _unpack(path: Path, members: Iterable[tuple[str, int, Callable[[], bytes]]]) -> Recording:

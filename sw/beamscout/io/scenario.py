@@ -10,7 +10,15 @@ from msgspec.structs import replace
 from beamscout.errors import InputError
 from beamscout.io.text_tables import Row, number, read_rows
 from beamscout.io.toml import find_toml, read_toml
-from beamscout.scene.scenario import SHIPPED, Coordinate, Instant, Mover, Scenario, Track
+from beamscout.scene.scenario import (
+    MAX_TRACKS,
+    SHIPPED,
+    Coordinate,
+    Instant,
+    Mover,
+    Scenario,
+    Track,
+)
 from beamscout.schema import Level, convert
 
 MAX_TRACK_BYTES = 50_000_000
@@ -58,17 +66,34 @@ def read_tracks(path: Path) -> tuple[Track, ...]:
         if one.time_s in samples[one.scatterer]:
             raise InputError(f"{path}: line {line}: this scatterer and time_s repeat; keep one")
         samples[one.scatterer][one.time_s] = one.time_s, one.x_m, one.y_m, one.rcs_dbsm
-    return tuple(Track(*zip(*sorted(own.values()), strict=True)) for own in samples.values())
+    if len(samples) > MAX_TRACKS:
+        raise InputError(f"{path}: it has {len(samples):,} scatterers; keep to {MAX_TRACKS:,}")
+    try:
+        return tuple(_track(name, sorted(own.values())) for name, own in samples.items())
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _track(name: str, samples: list[tuple[float, ...]]) -> Track:
+    time_s, x_m, y_m, rcs_dbsm = zip(*samples, strict=True)
+    return Track(time_s, x_m, y_m, rcs_dbsm, name)
 
 
 def _under_header(path: Path, rows: list[Row]) -> tuple[list[str], list[Row]]:
     """Return the header and the rows below it. Any above it are titles."""
     columns = _Sample.__struct_fields__
-    for place, (_, cells) in enumerate(rows[:-1], 1):
-        header = [name.lower() for name in cells]
-        if all(header.count(name) == 1 for name in columns):
-            return header, rows[place:]
-    raise InputError(f"{path}: give the header {','.join(columns)} first, then rows")
+    headers = [[name.lower() for name in cells] for _, cells in rows[:20]]
+    header = max(headers, key=lambda names: len({*names} & {*columns}), default=[])
+    for name in columns:
+        if header.count(name) != 1:
+            raise InputError(
+                f"{path}: {header.count(name)} columns are headed {name}; "
+                f"give the header {','.join(columns)}"
+            )
+    below = rows[headers.index(header) + 1 :]
+    if not below:
+        raise InputError(f"{path}: no row follows the header; give one for each instant")
+    return header, below
 
 
 def _sample(row: dict[str, str], where: str) -> _Sample:

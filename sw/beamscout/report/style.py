@@ -5,6 +5,8 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from beamscout.errors import printable
+
 #: Okabe and Ito's palette, which colour-blind readers can tell apart.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#8C6D31", "#5E3C99")
 
@@ -34,4 +36,4 @@ def colours(names: Iterable[str]) -> dict[str, str]:
 
 def literal(text: str) -> str:
     """Return a user's text so that Matplotlib does not read it as mathematics."""
-    return text.replace("$", r"\$")
+    return printable(text).replace("$", r"\$")

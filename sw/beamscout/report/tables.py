@@ -8,6 +8,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from beamscout.errors import printable
+
 
 @dataclass(frozen=True)
 class Column:
@@ -31,7 +33,7 @@ def print_table(
     # A narrow terminal may wrap the lines, but no digit is cut off.
     roomy = console.options.update_width(1000)
     console.width = max(console.width, console.measure(table, options=roomy).maximum)
-    console.print(title, style="bold", soft_wrap=True)
+    console.print(printable(title), style="bold", soft_wrap=True)
     console.print(table)
     if note:
         console.print(note, style="dim")

@@ -8,7 +8,7 @@ from msgspec import UNSET, Meta, UnsetType
 
 from beamscout.arraytypes import Floats
 from beamscout.errors import InputError
-from beamscout.kernels.spec import MAX_BEAMS, MAX_PAIRS, SUBARRAY, UCB_ARMS, UCB_USERS
+from beamscout.kernels.spec import MAX_PAIRS, SUBARRAY, UCB_ARMS, UCB_USERS
 from beamscout.phy.sweep import Schedule
 from beamscout.schema import Level, Table, shipped_beside
 
@@ -17,9 +17,11 @@ SHIPPED = shipped_beside(__file__)
 
 #: The link's SNR is tabulated for every slot and beam.
 MAX_SLOT_BEAMS = 50_000_000
+MAX_TRACKS = 10_000
+TOP_SPEED_MPS = 200
 
 Coordinate = Annotated[float, Meta(ge=-10_000, le=10_000)]
-Speed = Annotated[float, Meta(ge=-200, le=200)]
+Speed = Annotated[float, Meta(ge=-TOP_SPEED_MPS, le=TOP_SPEED_MPS)]
 Loss = Annotated[float, Meta(ge=0, le=200)]
 Seconds = Annotated[float, Meta(ge=0, le=1e6)]
 Instant = Annotated[float, Meta(ge=-1e6, le=1e6)]
@@ -34,7 +36,7 @@ class Array(Table, frozen=True):
 
 
 class Codebook(Table, frozen=True):
-    beams: Annotated[int, Meta(ge=2, le=MAX_BEAMS)] = 41
+    beams: Annotated[int, Meta(ge=2, le=UCB_ARMS)] = 41
     span_deg: Annotated[float, Meta(gt=0, le=90)] = 80.0
 
     @property
@@ -95,12 +97,19 @@ class Track(Table, frozen=True):
     x_m: tuple[Coordinate, ...]
     y_m: tuple[Coordinate, ...]
     rcs_dbsm: tuple[Level, ...]
+    name: str = ""
 
     def __post_init__(self) -> None:
         if len({len(self.time_s), len(self.x_m), len(self.y_m), len(self.rcs_dbsm)}) > 1:
             raise InputError("give x_m, y_m and rcs_dbsm for each time_s")
         if np.any(np.diff(self.time_s) <= 0):
             raise InputError("give time_s in rising order")
+        speeds = np.abs(np.diff([self.x_m, self.y_m]) / np.diff(self.time_s)).max(axis=0)
+        for step in np.flatnonzero(speeds > TOP_SPEED_MPS)[:1]:
+            raise InputError(
+                f"scatterer {self.name!r} moves at {speeds[step]:.4g} m/s after "
+                f"{self.time_s[step]:g} s; give metres and seconds, within {TOP_SPEED_MPS} m/s"
+            )
 
 
 class Mover(Table, frozen=True):
@@ -111,7 +120,7 @@ class Mover(Table, frozen=True):
     velocity_mps: tuple[Speed, Speed] = (3.0, 0.0)
     rcs_dbsm: Level | UnsetType = UNSET
     tracks_file: str = ""
-    tracks: Annotated[tuple[Track, ...], Meta(max_length=10_000)] = ()
+    tracks: Annotated[tuple[Track, ...], Meta(max_length=MAX_TRACKS)] = ()
 
     def __post_init__(self) -> None:
         if (self.model == "tracks") != bool(self.tracks_file or self.tracks):
@@ -185,11 +194,12 @@ class Scenario(Table, frozen=True):
                     )
         end_s = (self.slots - 1) * self.timing.slot_s
         for mover in (*self.user, *self.traffic):
-            for first, last in ((t.time_s[0], t.time_s[-1]) for t in mover.tracks):
+            for track in mover.tracks:
+                first, last = track.time_s[0], track.time_s[-1]
                 if first > 0 or last < end_s - 1e-9:
                     raise InputError(
-                        f"{mover.tracks_file or 'tracks'}: a track runs from {first:g} to "
-                        f"{last:g} s; cover 0 to {end_s:g} s, or lower slots"
+                        f"{mover.tracks_file or 'tracks'}: scatterer {track.name!r} runs from "
+                        f"{first:g} to {last:g} s; cover 0 to {end_s:g} s, or lower slots"
                     )
 
     @property

@@ -92,7 +92,10 @@ def _parse(path: Path, arrays: dict[str, Any]) -> Streets:
 def _band(path: Path, arrays: dict[str, Any], band: str, cars: Any) -> Paths | Complexes:
     key = f"{band}_covariance"
     if (key in arrays) == (f"{band}_gain" in arrays):
-        raise InputError(f"{path}: give exactly one of {band}_gain, with its paths, and {key}")
+        raise InputError(
+            f"{path}: give exactly one of {band}_gain, with its paths, and {key}; "
+            f"it has {', '.join(sorted(arrays))}"
+        )
     if key in arrays:
         matrix = checked(path, arrays, key, (*cars, UNIT_ELEMENTS, UNIT_ELEMENTS)).astype(complex)
         skew = np.abs(matrix - matrix.conj().swapaxes(-1, -2)).max(axis=(-1, -2))
@@ -119,7 +122,7 @@ def _band(path: Path, arrays: dict[str, Any], band: str, cars: Any) -> Paths | C
 
 def checked(path: Path, arrays: dict[str, Any], key: str, shape: tuple[int | None, ...]) -> Any:
     """Return a finite array of this shape, in which None is any length but 0."""
-    wanted = "(" + ", ".join("any" if length is None else str(length) for length in shape) + ")"
+    wanted = "(" + ", ".join("1 or more" if n is None else str(n) for n in shape) + ")"
     if key not in arrays:
         raise InputError(f"{path}: {key} is missing; add it, with shape {wanted}")
     values = arrays[key]
