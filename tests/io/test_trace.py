@@ -52,6 +52,17 @@ SAVED = {
     ),
     "no last newline": BODY.strip(),
     "index of any name": "k," + HEADER + labelled(str),
+    "units": "time," + HEADER + "s,dBm,dBm,dBm,dBm\n" + labelled(lambda n: 3 + n % 5),
+    "a rule under the header": HEADER + "==========\n" + BODY,
+    "other separators in remarks": "note," + HEADER + labelled(lambda n: "car; bus | van"),
+    "a remark on two lines": "note," + HEADER + labelled(lambda n: '"a car,\nthen 2"'),
+    "numpy.savetxt's header, spaced": "# t b0 b1 b2 b3\n" + labelled(lambda n: 5).replace(",", " "),
+    "a comment of as many words": "# sample of the powers\n" + BODY.replace(",", " "),
+    "bearings": "345 deg,355 deg,5 deg,15 deg\n" + BODY,
+    "headings with two numbers": "".join(
+        ",".join(line.strip().split(",")[::-1]) + "\n"
+        for line in ["b0_60GHz,b1_60GHz,b2_60GHz,b3_60GHz", *LINES]
+    ),
 }
 
 
@@ -103,7 +114,18 @@ def test_no_power_is_taken_for_a_label_unsaid(tmp_path, header):
         (("0,1,2,3,4\n" + labelled(str)).encode(), "first column .* may be a time"),
         ("".join(f"{row[:-1]},{n}\n" for n, row in enumerate(LINES)).encode(), "last column"),
         ((HEADER + BODY.replace("\n", ",7.5\n")).encode(), "column 5 has no heading"),
-        (("t," + HEADER + labelled(lambda n: n % 11 or "mean")).encode(), "line 13 sums up"),
+        (("t," + HEADER + labelled(lambda n: n % 11 or "mean")).encode(), "line 13 seems to sum"),
+        (("t," + HEADER + labelled(lambda n: "Mittel" if n == 11 else n)).encode(), "seems to sum"),
+        (("t," + HEADER + "0,-,-,-,-\n" + labelled(str)).encode(), "line 2, column 2 is '-'"),
+        (("t," + HEADER + "0,OVR,OVR,OVR,OVR\n" + labelled(str)).encode(), "line 2, column 2"),
+        (("t," + HEADER + "10:00:00,,,,\n" + labelled(str)).encode(), "line 2, column 2 is empty"),
+        (("b0,b1,b2,speed\ndB,dB,dB,m/s\n" + BODY).encode(), "'speed' is not headed"),
+        (("dB,dB,dB,speed\n" + BODY).encode(), "'speed' is not headed"),
+        (labelled(lambda n: "NaN").encode(), "column 1 has no power"),
+        (("b0,,b2,b3\n" + BODY).encode(), "column 2 has no heading"),
+        ("".join(row.replace(",", ",,", 1) for row in LINES).encode(), "column 2 has no power"),
+        (2 * ("-30,-10,10,30\n" + BODY).encode(), "line 14 repeats the header"),
+        (("note," + HEADER + labelled(lambda n: '"' * (n in (3, 7)))).encode(), "quote on line 5"),
         (("-19,-15,-11,-7\n" + BODY).encode(), "line 1 may hold angles"),
         (labelled(lambda n: f"beam {n}").encode(), "rows are named as beams"),
         (b"time,beam,power\n0,0,-3\n0,1,-9\n", "each row is one beam's"),

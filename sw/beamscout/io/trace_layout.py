@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from beamscout.arraytypes import Floats
 from beamscout.errors import InputError
 from beamscout.io.counters import labels_beams, refuse_counter, without_counters
-from beamscout.io.text_tables import Row, number
+from beamscout.io.text_tables import Row, count_numbers, number
 
 #: Headings of a column that is no beam. One that is blank or unnamed is how pandas saves an index.
 _NOT_A_BEAM = re.compile(
@@ -20,7 +19,7 @@ _NOT_A_BEAM = re.compile(
 #: Headings of a column that says which beam its row is of.
 _NAMES_A_BEAM = re.compile(r"(beam|sector|angle|azimuth)[ _]?(id|idx|index|no|number|deg)?")
 _SUMMARY = r"(mean|average|avg|median|max|min|std|sum|total)\b.*"
-_MISSING = re.compile(r"#?n/?an?|null|none")
+_MISSING = re.compile(r"#?n/?an?|null|none|err(or)?|#.*!|[-?.]+")
 _NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?\d+(?:[.,]\d+)?(?:e[-+]\d+)?")
 #: The heading of a column that has none.
 _UNHEADED = "?"
@@ -38,8 +37,7 @@ def beam_powers(path: Path, rows: list[Row]) -> Floats:
     grid = [(cells + [""] * width)[:width] for _, cells in rows]
     names = _names(path, header, grid)
     beams = _in_order(_beam_columns(path, names, grid), names)
-    if re.fullmatch(_SUMMARY, grid[-1][0].lower()):
-        raise InputError(f"{path}: line {rows[-1][0]} sums up the others; delete it")
+    _check_rows(path, header, rows, labelled=0 not in beams)
     table = np.array([[number(row[n]) for n in beams] for row in grid])
     for row, column in np.argwhere(~np.isfinite(table))[:1]:
         cell = grid[row][beams[column]]
@@ -67,16 +65,42 @@ def _split_header(path: Path, rows: list[Row]) -> tuple[list[str], list[Row]]:
     if first is None:
         raise NoTableError(f"{path}: no row of numbers; give powers in dB, a column for each beam")
     # Above the numbers, a header is about as wide as they are, and a title is not.
-    above = [cells for _, cells in rows[:first] if 2 * sum(map(bool, cells)) > widest]
-    header, rows = above[-1] if above else [], rows[first:]
+    wide = [n for n, (_, cells) in enumerate(rows[:first]) if 2 * sum(map(bool, cells)) > widest]
+    header: list[str] = []
+    if wide:
+        # Under it, units repeat themselves, and an instant without powers still has its time.
+        at = max((n for n in wide if not _repeats(rows[n][1])), default=wide[-1])
+        header = rows[at][1]
+        first = next((n for n in range(at + 1, first) if _has_digit(rows[n][1][0])), first)
+    rows = rows[first:]
     while len(rows) > 1 and labels_beams(path, rows, headed=bool(header)):
         header, rows = header or rows[0][1], rows[1:]
     return header, rows
 
 
+def _repeats(cells: list[str]) -> bool:
+    counts = Counter(filter(None, cells)).values()
+    return max(counts) >= max(2, sum(counts) / 2)
+
+
+def _has_digit(cell: str) -> bool:
+    return bool(re.search(r"\d", cell))
+
+
+def _check_rows(path: Path, header: list[str], rows: list[Row], labelled: bool) -> None:
+    """Refuse a row of numbers that is no instant. ``labelled`` rows start with a time or a name."""
+    *earlier, last = (cells[0] for _, cells in rows)
+    timed = labelled and len(earlier) > 1 and all(map(_has_digit, earlier))
+    if re.fullmatch(_SUMMARY, last.lower()) or (timed and not _has_digit(last)):
+        raise InputError(f"{path}: line {rows[-1][0]} seems to sum up the others; delete it")
+    for line, cells in rows:
+        if cells == header:
+            raise InputError(f"{path}: line {line} repeats the header; give each trace a file")
+
+
 def _is_data(cells: list[str], widest: int) -> bool:
     """Whether a row is mostly numbers or marks for none, or holds nothing else however few."""
-    numbers = sum(not np.isnan(number(cell)) for cell in cells)
+    numbers = count_numbers(cells)
     missing = sum(bool(_MISSING.fullmatch(cell.lower())) for cell in cells)
     return numbers + missing > widest / 2 or numbers == sum(map(bool, cells))
 
@@ -93,7 +117,11 @@ def _names(path: Path, header: list[str], grid: list[list[str]]) -> list[str]:
             return ["", *names]
     names = (names + [_UNHEADED] * width)[:width]
     for n, name in enumerate(names):
-        if name == _UNHEADED and not all(np.isnan(number(row[n])) for row in grid):
+        # Only the columns that lead, as an index does, may have a blank heading.
+        unheaded = name == _UNHEADED or (
+            not name and not all(map(_NOT_A_BEAM.fullmatch, names[:n]))
+        )
+        if unheaded and count_numbers(row[n] for row in grid):
             raise InputError(f"{path}: column {n + 1} has no heading; head it, or delete it")
     return names
 
@@ -107,23 +135,27 @@ def _beam_columns(path: Path, names: list[str], grid: list[list[str]]) -> list[i
     # Among beams A, B, C and so on, I, N and T are beams too.
     letters = [name for name in names if re.fullmatch("[a-z]", name)]
     lettered = {n for n in range(1, len(names)) if _follows(names[n - 1], names[n], letters)}
-    return [
+    beams = [
         n
         for n, name in enumerate(names)
         if any(row[n] for row in grid) or name not in ("", _UNHEADED)
         if n in lettered or not _NOT_A_BEAM.fullmatch(name)
-        if not _is_text(name, n, (row[n] for row in grid))
+        if not _is_text(name, n, [row[n] for row in grid])
     ]
+    for n in range(min(beams, default=0), max(beams, default=0)):
+        if names[n] and all(not row[n] or _MISSING.fullmatch(row[n].lower()) for row in grid):
+            raise InputError(f"{path}: column {n + 1} has no power; fill it in, or delete it")
+    return beams
 
 
 def _follows(before: str, name: str, letters: list[str]) -> bool:
     return before in letters and name in letters and ord(name) == ord(before) + 1
 
 
-def _is_text(name: str, column: int, cells: Iterable[str]) -> bool:
+def _is_text(name: str, column: int, cells: list[str]) -> bool:
     """Whether a column holds labels or remarks: it has no beam's heading, and no number."""
-    may_be = column == 0 if name == _UNHEADED else not re.search(r"\d", name)
-    return may_be and all(np.isnan(number(cell)) for cell in cells)
+    labels = column == 0 and not all(_MISSING.fullmatch(cell.lower()) for cell in cells)
+    return (labels if name == _UNHEADED else not _has_digit(name)) and not count_numbers(cells)
 
 
 def _form(name: str) -> str:
@@ -133,21 +165,28 @@ def _form(name: str) -> str:
 
 def _in_order(beams: list[int], names: list[str]) -> list[int]:
     """Sort columns whose headings differ only in a number."""
-    numbers = [_NUMBER.findall(names[n]) for n in beams]
-    if len({_form(names[n]) for n in beams}) != 1 or any(len(found) != 1 for found in numbers):
+    if len({_form(names[n]) for n in beams}) != 1:
         return beams
-    values = np.array([number(found[0]) for found in numbers])
+    numbers = zip(*(_NUMBER.findall(names[n]) for n in beams), strict=False)
+    varying = [found for found in numbers if len(set(found)) > 1]
+    if len(varying) != 1:
+        return beams
+    values = np.array([*map(number, varying[0])])
     # In beam-0, beam-1 and so on, the hyphen is no sign.
-    hyphens = all(re.search(r"[a-z]-\d", names[n]) for n in beams)
-    return [beams[n] for n in np.argsort(np.abs(values) if hyphens else values, kind="stable")]
+    if all(re.search(r"[a-z]-\d", names[n]) for n in beams):
+        values = np.abs(values)
+    # Bearings such as 350, 0 and 10 lie either side of north.
+    if values.min() >= 0 and values.max() <= 360 and np.diff(np.sort(values)).max() >= 180:
+        values = (values + 180) % 360
+    return [beams[n] for n in np.argsort(values, kind="stable")]
 
 
 def _check_headings(path: Path, names: list[str]) -> None:
-    """Refuse a column whose heading is unlike the numbered ones that most columns have."""
+    """Refuse a column whose heading is unlike those that most columns have."""
     forms = [_form(name) for name in names]
     for usual, count in Counter(forms).most_common(1):
         odd = [name for name, form in zip(names, forms, strict=True) if form != usual]
-        if odd and "#" in usual and 2 * count > len(names):
+        if odd and 2 * count > len(names):
             raise InputError(
                 f"{path}: column {odd[0][:20]!r} is not headed as the beams are; "
                 "delete it, or head it like them"
