@@ -25,7 +25,7 @@ $(VENV): pyproject.toml
 	@touch $@
 
 $(TOOLS): tools/install_eda.py | $(VENV)
-	$(PY) tools/install_eda.py .tools
+	$(PY) -m tools.install_eda .tools
 	@touch $@
 
 setup: $(VENV) $(TOOLS) ## Make .venv, and fetch Verilator and Yosys into .tools

@@ -4,17 +4,25 @@ Usage: python tools/install_conda.py PREFIX PACKAGE...    (such as 'python 3.10.
 """
 
 import asyncio
+import os
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 import rattler
 
 
-async def install(prefix: Path, wanted: list[str]) -> None:
+async def _install(prefix: Path, wanted: list[str]) -> None:
     machine = rattler.VirtualPackage.detect()
     records = await rattler.solve(["conda-forge"], wanted, virtual_packages=machine)
     await rattler.install(records, prefix, show_progress=sys.stderr.isatty())
 
 
+def install_and_exit(prefix: Path, wanted: list[str]) -> NoReturn:
+    """Skip Python's shutdown, which rattler's threads can outlast and so abort the process."""
+    asyncio.run(_install(prefix, wanted))
+    os._exit(0)
+
+
 if __name__ == "__main__":
-    asyncio.run(install(Path(sys.argv[1]).resolve(), sys.argv[2:]))
+    install_and_exit(Path(sys.argv[1]).resolve(), sys.argv[2:])

@@ -1,9 +1,8 @@
 """Install Verilator, with its C++ compiler, and Yosys from conda-forge, unless PATH has them.
 
-Usage: python tools/install_eda.py PREFIX
+Usage: python -m tools.install_eda PREFIX
 """
 
-import asyncio
 import os
 import re
 import shutil
@@ -14,6 +13,7 @@ from pathlib import Path
 import rattler
 
 from beamscout.backends.simulator import MIN_VERILATOR
+from tools.install_conda import install_and_exit
 
 #: Yosys must include ``read_slang``. ccache spares each bench compiling Verilator's library again.
 MINIMUM = {"verilator": str(MIN_VERILATOR), "yosys": "0.69", "ccache": "4"}
@@ -28,17 +28,14 @@ def is_at_hand(tool: str, prefix: Path) -> bool:
     return bool(version and rattler.Version(version[0]) >= rattler.Version(MINIMUM[tool]))
 
 
-async def install(prefix: Path) -> None:
-    """Solve and install; conda itself is not needed."""
+def main(prefix: Path) -> None:
     wanted = [
         f"{tool} >={least}" for tool, least in MINIMUM.items() if not is_at_hand(tool, prefix)
     ]
     prefix.mkdir(exist_ok=True)
     if wanted:
-        machine = rattler.VirtualPackage.detect()
-        records = await rattler.solve(["conda-forge"], wanted, virtual_packages=machine)
-        await rattler.install(records, prefix, show_progress=sys.stderr.isatty())
+        install_and_exit(prefix, wanted)
 
 
 if __name__ == "__main__":
-    asyncio.run(install(Path(sys.argv[1]).resolve()))
+    main(Path(sys.argv[1]).resolve())
