@@ -11,6 +11,8 @@ from beamscout.errors import InputError
 
 #: A line's number, and its cells.
 Row = tuple[int, list[str]]
+#: A number within a heading.
+NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?\d+(?:[.,]\d+)?(?:e[-+]\d+)?")
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -70,7 +72,7 @@ def _heads(comment: str, row: str, delimiter: str) -> bool:
     names = _cells(comment, delimiter)
     if len(names) < 3 or len(names) != len(_cells(row, delimiter)) or count_numbers(names):
         return False
-    alike = Counter(re.sub(r"-?[\d.]+", "#", name) for name in names)
+    alike = Counter(NUMBER.sub("#", name) for name in names)
     return delimiter != " " or 2 * max(alike.values()) > len(names)
 
 

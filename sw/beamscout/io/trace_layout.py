@@ -9,7 +9,7 @@ import numpy as np
 from beamscout.arraytypes import Floats
 from beamscout.errors import InputError
 from beamscout.io.counters import labels_beams, refuse_counter, without_counters
-from beamscout.io.text_tables import Row, count_numbers, number
+from beamscout.io.text_tables import NUMBER, Row, count_numbers, number
 
 #: Headings of a column that is no beam. One that is blank or unnamed is how pandas saves an index.
 _NOT_A_BEAM = re.compile(
@@ -20,7 +20,6 @@ _NOT_A_BEAM = re.compile(
 _NAMES_A_BEAM = re.compile(r"(beam|sector|angle|azimuth)[ _]?(id|idx|index|no|number|deg)?")
 _SUMMARY = r"(mean|average|avg|median|max|min|std|sum|total)\b.*"
 _MISSING = re.compile(r"#?n/?an?|null|none|err(or)?|#.*!|[-?.]+")
-_NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?\d+(?:[.,]\d+)?(?:e[-+]\d+)?")
 #: The heading of a column that has none.
 _UNHEADED = "?"
 _WIDE = "give a row for each instant and a column for each beam"
@@ -87,6 +86,14 @@ def _has_digit(cell: str) -> bool:
     return bool(re.search(r"\d", cell))
 
 
+def _is_missing(cell: str) -> bool:
+    return bool(_MISSING.fullmatch(cell.lower()))
+
+
+def _holds_number(grid: list[list[str]], column: int) -> bool:
+    return not all(np.isnan(number(row[column])) for row in grid)
+
+
 def _check_rows(path: Path, header: list[str], rows: list[Row], labelled: bool) -> None:
     """Refuse a row of numbers that is no instant. ``labelled`` rows start with a time or a name."""
     *earlier, last = (cells[0] for _, cells in rows)
@@ -101,7 +108,7 @@ def _check_rows(path: Path, header: list[str], rows: list[Row], labelled: bool) 
 def _is_data(cells: list[str], widest: int) -> bool:
     """Whether a row is mostly numbers or marks for none, or holds nothing else however few."""
     numbers = count_numbers(cells)
-    missing = sum(bool(_MISSING.fullmatch(cell.lower())) for cell in cells)
+    missing = sum(map(_is_missing, cells))
     return numbers + missing > widest / 2 or numbers == sum(map(bool, cells))
 
 
@@ -121,7 +128,7 @@ def _names(path: Path, header: list[str], grid: list[list[str]]) -> list[str]:
         unheaded = name == _UNHEADED or (
             not name and not all(map(_NOT_A_BEAM.fullmatch, names[:n]))
         )
-        if unheaded and count_numbers(row[n] for row in grid):
+        if unheaded and _holds_number(grid, n):
             raise InputError(f"{path}: column {n + 1} has no heading; head it, or delete it")
     return names
 
@@ -130,7 +137,7 @@ def _beam_columns(path: Path, names: list[str], grid: list[list[str]]) -> list[i
     if all("beam" in row[0].lower() for row in grid):
         raise InputError(f"{path}: its rows are named as beams; {_WIDE}")
     for name in filter(_NAMES_A_BEAM.fullmatch, names):
-        if names.count(name) == 1 and not any(map(_NUMBER.search, names)):
+        if names.count(name) == 1 and not any(map(NUMBER.search, names)):
             raise InputError(f"{path}: column {name!r} says that each row is one beam's; {_WIDE}")
     # Among beams A, B, C and so on, I, N and T are beams too.
     letters = [name for name in names if re.fullmatch("[a-z]", name)]
@@ -140,10 +147,10 @@ def _beam_columns(path: Path, names: list[str], grid: list[list[str]]) -> list[i
         for n, name in enumerate(names)
         if any(row[n] for row in grid) or name not in ("", _UNHEADED)
         if n in lettered or not _NOT_A_BEAM.fullmatch(name)
-        if not _is_text(name, n, [row[n] for row in grid])
+        if not _is_text(name, n, grid)
     ]
     for n in range(min(beams, default=0), max(beams, default=0)):
-        if names[n] and all(not row[n] or _MISSING.fullmatch(row[n].lower()) for row in grid):
+        if names[n] and all(not row[n] or _is_missing(row[n]) for row in grid):
             raise InputError(f"{path}: column {n + 1} has no power; fill it in, or delete it")
     return beams
 
@@ -152,22 +159,24 @@ def _follows(before: str, name: str, letters: list[str]) -> bool:
     return before in letters and name in letters and ord(name) == ord(before) + 1
 
 
-def _is_text(name: str, column: int, cells: list[str]) -> bool:
+def _is_text(name: str, column: int, grid: list[list[str]]) -> bool:
     """Whether a column holds labels or remarks: it has no beam's heading, and no number."""
-    labels = column == 0 and not all(_MISSING.fullmatch(cell.lower()) for cell in cells)
-    return (labels if name == _UNHEADED else not _has_digit(name)) and not count_numbers(cells)
+    labels = column == 0 and not all(_is_missing(row[0]) for row in grid)
+    return (labels if name == _UNHEADED else not _has_digit(name)) and not _holds_number(
+        grid, column
+    )
 
 
 def _form(name: str) -> str:
     """Return what the headings of a set of beams have in common."""
-    return "letter #" if re.fullmatch("[a-z]", name) else _NUMBER.sub("#", name)
+    return "letter #" if re.fullmatch("[a-z]", name) else NUMBER.sub("#", name)
 
 
 def _in_order(beams: list[int], names: list[str]) -> list[int]:
     """Sort columns whose headings differ only in a number."""
     if len({_form(names[n]) for n in beams}) != 1:
         return beams
-    numbers = zip(*(_NUMBER.findall(names[n]) for n in beams), strict=False)
+    numbers = zip(*(NUMBER.findall(names[n]) for n in beams), strict=False)
     varying = [found for found in numbers if len(set(found)) > 1]
     if len(varying) != 1:
         return beams
